@@ -17,6 +17,11 @@ from course.paths import ROOT
 
 SERIAL = ["-c", "from jupyter_book.cli.main import main; main()", "build", "."]
 OURS = ["-m", "course", "build"]
+EDITS = {
+    "a chapter's prose": ("07-kernels", "markdown"),
+    "a typical chapter's code (7)": ("07-kernels", "code"),
+    "the slowest chapter's code (11)": ("11-cats-and-dogs", "code"),
+}
 
 
 def _seconds(arguments: list[str], copy: Path) -> float:
@@ -50,11 +55,11 @@ def main() -> None:
         print("| Build | Time | Ratio |\n|---|--:|---|")
         print(f"| `jupyter-book build .`, cold | {serial:.0f} s | |")
         print(f"| `course build`, cold | {cold:.0f} s | {cold / serial:.2f} of the serial build |")
-        for cell_type, words in {"code": "code", "markdown": "prose"}.items():
-            _edit(copy / "book" / "07-kernels.ipynb", cell_type)
+        for words, (chapter, cell_type) in EDITS.items():
+            _edit(copy / "book" / f"{chapter}.ipynb", cell_type)
             again = _seconds(OURS, copy)
             ratio = f"{again / cold:.2f} of the cold build"
-            print(f"| after editing chapter 7's {words} | {again:.0f} s | {ratio} |")
+            print(f"| after editing {words} | {again:.0f} s | {ratio} |")
 
 
 if __name__ == "__main__":

@@ -13,9 +13,14 @@ from filelock import FileLock
 
 from course import paths
 from course.errors import CourseError
-from course.site.extension import JOBS_VARIABLE, ONLY_VARIABLE, RUNS_VARIABLE
+from course.site.options import JOBS_VARIABLE, ONLY_VARIABLE, RUNS_VARIABLE
 
 _MOST_JOBS = 6  # each may take up to 1 GB
+# jsonschema would spend seconds on a parser of web addresses that no schema here needs.
+_JUPYTER_BOOK = (
+    "import sys; sys.modules['rfc3987_syntax'] = None; "
+    "from jupyter_book.cli.main import main; main()"
+)
 
 
 def work_folder() -> Path:
@@ -55,7 +60,7 @@ def build(out: Path | None = None, jobs: int | None = None, only: Sequence[str] 
 
     built = work / "_build"
     built.mkdir(exist_ok=True)
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
+    command = [sys.executable, "-c", _JUPYTER_BOOK, "build"]
     strict = ["--warningiserror", "--nitpick", "--keep-going", "-q"]
     with FileLock(built / "build.lock"):
         print("Building the site. The first build runs every notebook.", flush=True)

@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import cache
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -33,6 +34,7 @@ class Run(TypedDict):
     """What one execution of a notebook gave, and what it depended on."""
 
     code: str
+    prose: str
     helpers: dict[str, str]
     outputs: list[list[dict[str, Any]]]  # one list for each code cell
     claims: dict[str, Any]
@@ -62,10 +64,25 @@ def _file_digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else ""
 
 
+def _digest(*values: object) -> str:
+    return hashlib.sha256(json.dumps(values).encode()).hexdigest()
+
+
+@cache
+def _versions() -> list[str]:
+    return [sys.version, *map(importlib.metadata.version, _LIBRARIES)]
+
+
 def _code_digest(notebook: NotebookNode) -> str:
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-    versions = [sys.version, *map(importlib.metadata.version, _LIBRARIES)]
-    return hashlib.sha256(json.dumps([code, versions]).encode()).hexdigest()
+    return _digest(code, _versions())
+
+
+def _answers(run: Run, claims: Claims) -> bool:
+    """Whether a run measured every claim. Finding them is slow, so unchanged prose is spared it."""
+    return run.get("prose") == _digest(claims.table, claims.passages) or all(
+        claim.key in run["claims"] for claim in claims.measured()
+    )
 
 
 class Runs:
@@ -87,7 +104,7 @@ class Runs:
         notebook = read_notebook(path)
         is_fresh = (
             run["code"] == _code_digest(notebook)
-            and all(claim.key in run["claims"] for claim in Claims(path, notebook).measured())
+            and _answers(run, Claims(path, notebook))
             and all(_file_digest(self.helpers / n) == was for n, was in run["helpers"].items())
         )
         return run if is_fresh else None
@@ -140,12 +157,14 @@ class Runs:
             if file.parent.name not in ("__pycache__", "web")
         }
         code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-        cells, probes = _with_probes(code, Claims(path, notebook).measured())
+        claims = Claims(path, notebook)
+        cells, probes = _with_probes(code, claims.measured())
         _run_cells(cells, _name(path), self.helpers, one_thread)
         reports = [probe.outputs[-1].data["application/json"] for probe in probes]
         used = set(map(Path, reports.pop()["files"])) & set(before)
         return Run(
             code=_code_digest(notebook),
+            prose=_digest(claims.table, claims.passages),
             helpers={file.relative_to(self.helpers).as_posix(): before[file] for file in used},
             outputs=[cell.outputs for cell in code],
             claims={key: value for report in reports for key, value in report.items()},

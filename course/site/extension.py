@@ -15,11 +15,7 @@ from sphinx.config import Config
 from course.errors import CourseError
 from course.site import pages, prose, theme
 from course.site.execution import Runs, missing_data, read_notebook
-
-# How `course build` passes its options through the `jupyter-book` command.
-JOBS_VARIABLE = "COURSE_BUILD_JOBS"
-ONLY_VARIABLE = "COURSE_BUILD_ONLY"
-RUNS_VARIABLE = "COURSE_BUILD_RUNS"
+from course.site.options import JOBS_VARIABLE, ONLY_VARIABLE, RUNS_VARIABLE
 
 
 def _runs(app: Sphinx) -> Runs:

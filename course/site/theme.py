@@ -1,6 +1,7 @@
 """The site's own style, scripts and fonts, and the theme's leftovers taken out."""
 
 import importlib.util
+import runpy
 import shutil
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from helpers.explorers import assets
+from course.paths import HELPERS
 
 _STATIC = Path(__file__).parent / "static"
 _FONTS = {
@@ -27,8 +28,10 @@ def _write_assets(app: Sphinx) -> None:
         return
     static = Path(app.outdir) / "_static"
     shutil.copytree(_STATIC, static, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    (static / "explorer.js").write_text(assets.site_script(), encoding="utf-8")
-    (static / "explorer.css").write_text(assets.stylesheet(), encoding="utf-8")
+    # Importing it would load its package, and every build would wait for scikit-learn.
+    assets = runpy.run_path(str(HELPERS / "explorers" / "assets.py"))
+    (static / "explorer.js").write_text(assets["site_script"](), encoding="utf-8")
+    (static / "explorer.css").write_text(assets["stylesheet"](), encoding="utf-8")
     for package, names in _FONTS.items():
         spec = importlib.util.find_spec(package)
         assert spec and spec.origin, f"{package} is not installed"

@@ -73,6 +73,24 @@ def test_a_run_lasts_until_its_code_or_a_file_that_it_read_changes(project):
     assert not runs.stored(page)
 
 
+def test_a_new_claim_needs_a_new_run(project):
+    page, claims = project / "book" / "01-page.ipynb", project / "book" / "claims" / "01-page.toml"
+    cells = [new_code_cell("n = 3"), new_markdown_cell("We count 3.")]
+    nbformat.write(new_notebook(cells=cells, metadata=KERNEL), page)
+    runs = Runs(project / "runs", project / "helpers")
+    runs.get(page)
+    claims.parent.mkdir()
+    claims.write_text('[measured]\n"count 3" = "n"', encoding="utf-8")
+    assert not runs.stored(page)
+    assert runs.get(page)["claims"] == {"1:n": [3]}
+
+
+def test_the_command_starts_without_the_heavy_libraries():
+    loaded = "import sys, course.commands.build; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", loaded], text=True).split()
+    assert not {"sklearn", "sphinx", "nbformat"} & set(modules)
+
+
 def test_a_failed_notebook_is_named_and_fails_the_build(project):
     write(project / "book" / "01-page.ipynb", "1 / 0")
     result = python(project, "course", "build")

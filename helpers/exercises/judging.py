@@ -11,7 +11,7 @@ import numpy as np
 from helpers.exercises.declare import Exercise
 from helpers.exercises.errors import Wrong
 from helpers.exercises.kinds import Call, Predictions
-from helpers.exercises.plain import as_array, as_number
+from helpers.exercises.plain import as_array, as_list, as_number
 from helpers.exercises.variants import Variant
 
 __all__ = [
@@ -21,12 +21,14 @@ __all__ = [
     "Variant",
     "Wrong",
     "as_array",
+    "as_list",
     "as_number",
     "expect_calls",
     "expect_choice",
     "expect_close",
     "expect_parallel",
     "expect_score",
+    "fair_target",
     "held_out",
     "part",
     "written",
@@ -180,6 +182,14 @@ def expect_calls(
             for call in calls:
                 as_array(call.result, np.shape(reference(*call.args)))
         raise
+
+
+def fair_target(usual: float, sound: float, slack: float) -> float:
+    """The `usual` target, lowered where the data is so unlucky that a sound method would miss it.
+
+    `sound` is that method's score on the student's own training and held-out data.
+    """
+    return min(usual, round(sound - slack, 2))
 
 
 def expect_score(

@@ -11,7 +11,15 @@ from typing import Any
 import numpy as np
 
 from helpers.exercises.errors import Wrong
-from helpers.exercises.plain import MAX_CHARACTERS, as_array, as_number, pack, to_plain, unpack
+from helpers.exercises.plain import (
+    MAX_CHARACTERS,
+    as_array,
+    as_list,
+    as_number,
+    pack,
+    to_plain,
+    unpack,
+)
 
 
 class Value:
@@ -179,9 +187,9 @@ class Model(Value):
 
     def read(self, name: str, found: Any, kept: Any) -> Predictions:
         X, y = kept
-        predicted = found.get("predicted") if isinstance(found, dict) else None
-        if not isinstance(predicted, list) or len(predicted) != len(y):
-            raise Wrong("wrong shape", f"`{name}` did not give one prediction for each sample.")
+        found = found if isinstance(found, dict) else {}
+        otherwise = f"`{name}` did not give one prediction for each sample."
+        predicted = as_list(found.get("predicted"), len(y), otherwise)
         what = f"The output of `{name}.{self.method}`"
         if self.method != "predict":
             values = as_array(predicted, None, what)

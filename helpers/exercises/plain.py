@@ -134,6 +134,13 @@ def as_array(
     return array
 
 
+def as_list(value: Any, length: int, otherwise: str) -> list[Any]:
+    """Untrusted JSON as a list of `length` items, such as a returned pair, or `Wrong`."""
+    if not isinstance(value, list) or len(value) != length:
+        raise Wrong("wrong shape", otherwise)
+    return value
+
+
 def as_number(value: Any, what: str = "The result") -> float:
     """Untrusted JSON as one finite float, or `Wrong` with the reason."""
     return float(as_array(value, (), what))

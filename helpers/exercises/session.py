@@ -7,6 +7,7 @@ from typing import Any
 
 from IPython.display import display
 
+from helpers.datasets import DataUnavailable
 from helpers.exercises import catalogue, feedback
 from helpers.exercises.declare import Exercise
 from helpers.exercises.marking import Marker, Result, parts_of
@@ -48,12 +49,6 @@ def exercise_data(exercise_id: str) -> Any:
     return catalogue.find(exercise_id).data(state.variant)
 
 
-def _is_missing_download(error: Exception) -> bool:
-    from helpers.datasets import DataUnavailable  # slow to import, and seldom needed
-
-    return isinstance(error, DataUnavailable)
-
-
 def check(exercise_id: str) -> None:
     """Check the notebook's answers to an exercise, and show what is right and what is not."""
     exercise = catalogue.find(exercise_id)
@@ -70,9 +65,7 @@ def check(exercise_id: str) -> None:
 def _judge(exercise: Exercise, namespace: Mapping[str, Any]) -> feedback.Card:
     try:
         marker = Marker(exercise, state.variant)
-    except Exception as error:
-        if not _is_missing_download(error):
-            raise
+    except DataUnavailable as error:
         return feedback.notice(exercise.title, "cannot be checked without its data", str(error))
     state.results[exercise.id] = marker.mark(probe(exercise, namespace, marker.inputs))
     return feedback.of_result(state.results[exercise.id])

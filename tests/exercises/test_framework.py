@@ -14,6 +14,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from course.paths import HELPERS
 from helpers.exercises import add_folder, add_source, catalogue, session
+from helpers.exercises.judging import fair_target
 from helpers.exercises.marking import Marker
 from helpers.exercises.plain import pack, unpack
 from helpers.exercises.variants import Variant, variant_for
@@ -129,6 +130,11 @@ def test_checking_does_not_use_up_an_iterator(kind):
 def test_a_malformed_answer_is_named(answer, misconception):
     found = mark(**answer)
     assert (found.points, found.misconception, found.fault) == (0, misconception, "")
+
+
+@pytest.mark.parametrize(("sound", "target"), [(0.95, 0.86), (0.88, 0.86), (0.843, 0.82)])
+def test_only_unlucky_data_lowers_a_target(sound, target):
+    assert fair_target(0.86, sound, slack=0.02) == target
 
 
 def test_stubs_are_blank():

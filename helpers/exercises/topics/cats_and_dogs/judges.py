@@ -16,9 +16,11 @@ from helpers.exercises.judging import (
     Variant,
     Wrong,
     as_array,
+    as_list,
     expect_choice,
     expect_close,
     expect_score,
+    fair_target,
     held_out,
     part,
     written,
@@ -160,9 +162,8 @@ def _rows(value: Any, count: int) -> np.ndarray:
 def repair(split_album: list[Call]) -> str:
     (call,) = split_album
     who, y = call.args
-    if not isinstance(call.result, list) or len(call.result) != 2:
-        raise Wrong("wrong shape", "Return a pair: the training rows, then the test rows.")
-    train, test = (_rows(each, len(y)) for each in call.result)
+    pair = as_list(call.result, 2, "Return a pair: the training rows, then the test rows.")
+    train, test = (_rows(each, len(y)) for each in pair)
     if not np.array_equal(np.sort(np.r_[train, test]), np.arange(len(y))):
         raise Wrong(
             "not a partition",
@@ -198,11 +199,10 @@ def _sound_model(variant: Variant) -> Any:
 
 @part(restless, "Restless animals", points=5)
 def restless_accuracy(variant: Variant, restless_model: Predictions) -> str:
-    # Forty animals can be an unlucky draw. The target then drops, so that a sound method passes.
     sound = _sound_model(variant).score(restless_model.X, restless_model.y)
     return expect_score(
         restless_model.accuracy,
-        min(0.75, round(sound - 0.06, 2)),
+        fair_target(0.75, sound, slack=0.06),
         half_credit=0.65,
         otherwise="Train on pictures like those that the model will meet. If you do already, "
         "give it more of them, more components, or a boundary that can bend.",

@@ -12,10 +12,12 @@ from helpers.exercises.judging import (
     Predictions,
     Wrong,
     as_array,
+    as_list,
     expect_calls,
     expect_choice,
     expect_close,
     expect_score,
+    fair_target,
     held_out,
     part,
     written,
@@ -166,11 +168,11 @@ def calendars(rng: np.random.Generator) -> list[tuple[int, ...]]:
 
 
 def _pairs(call: Call) -> list[list[list[float]]]:
-    k, pairs = call.args[1], call.result
-    if not isinstance(pairs, list) or len(pairs) != k:
-        raise Wrong("wrong shape", f"With k = {k}, return a list of {k} pairs.")
-    if not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
-        raise Wrong("wrong shape", "Each round is a pair: rows to fit on, then rows to validate.")
+    k = call.args[1]
+    pairs = [
+        as_list(pair, 2, "Each round is a pair: rows to fit on, then rows to validate.")
+        for pair in as_list(call.result, k, f"With k = {k}, return a list of {k} pairs.")
+    ]
     return [[sorted(as_array(rows, (None,), "Rows").tolist()) for rows in pair] for pair in pairs]
 
 
@@ -219,14 +221,13 @@ def gait_accuracy(data: Any, gait_model: Predictions) -> str:
             f"Held-out accuracy is {gait_model.accuracy:.3f}. With k = {k}, one walker's strides "
             "can decide a vote. Did your folds keep each walker's strides together?",
         )
-    # An unlucky draw of the data lowers the target, so that a sound method reaches it.
     sound = min(
         KNeighborsClassifier(many).fit(*data[:2]).score(gait_model.X, gait_model.y)
         for many in (25, 51, 101, 201)
     )
     return expect_score(
         gait_model.accuracy,
-        min(0.74, round(sound - 0.015, 2)),
+        fair_target(0.74, sound, slack=0.015),
         half_credit=0.68,
         otherwise="Try a wider range of k, and refit the winner on all the strides.",
     )

@@ -20,6 +20,7 @@ from helpers.exercises.judging import (
     expect_close,
     expect_parallel,
     expect_score,
+    fair_target,
     held_out,
     part,
     written,
@@ -284,12 +285,10 @@ def new_bottles(variant: Variant, rng: np.random.Generator) -> tuple[np.ndarray,
 def oil_accuracy(data: Any, oil_model: Predictions) -> str:
     if oil_model.facts not in ("LinearDiscriminantAnalysis", "QuadraticDiscriminantAnalysis"):
         raise Wrong("not a discriminant", "Use LDA or QDA, alone or as a pipeline's last step.")
-    # An unlucky draw of the data lowers the target, so that a sound method always reaches it.
     sound = LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto").fit(*data)
-    target = min(0.86, round(sound.score(oil_model.X, oil_model.y) - 0.02, 2))
     return expect_score(
         oil_model.accuracy,
-        target,
+        fair_target(0.86, sound.score(oil_model.X, oil_model.y), slack=0.02),
         half_credit=0.78,
         otherwise="The estimated covariance is too noisy to trust fully, and too useful to drop.",
     )

@@ -184,9 +184,8 @@ def cubic_features(cubic_map: list[Call]) -> str:
 # Four corners
 
 
-def _at_corners(data: Any, measure: Callable[[SVC], float]) -> np.ndarray:
-    fits = (SVC(gamma=g, C=C).fit(*data[:2]) for g in (0.1, 5) for C in (0.001, 1000))
-    return np.reshape([measure(svm) for svm in fits], (2, 2))
+def _corner_svms(data: Any) -> list[SVC]:
+    return [SVC(gamma=g, C=C).fit(*data[:2]) for g in (0.1, 5) for C in (0.001, 1000)]
 
 
 def _transposed(expected: np.ndarray) -> Mistake:
@@ -196,14 +195,15 @@ def _transposed(expected: np.ndarray) -> Mistake:
 
 @part(corners, "Validation accuracy", points=1)
 def accuracies(data: Any, corner_accuracy: np.ndarray) -> str:
-    expected = _at_corners(data, lambda svm: svm.score(*data[2:]))
+    svms = _corner_svms(data)
+    expected = np.reshape([svm.score(*data[2:]) for svm in svms], (2, 2))
     expect_close(
         corner_accuracy,
         expected,
         _transposed(expected),
         Mistake(
             "scored on the training set",
-            _at_corners(data, lambda svm: svm.score(*data[:2])),
+            np.reshape([svm.score(*data[:2]) for svm in svms], (2, 2)),
             "These are training accuracies. They are worth a look, but they hide overfitting.",
         ),
         Mistake("percentages", 100 * expected, "Give shares from 0 to 1, as `score` does.", 0.5),
@@ -216,14 +216,15 @@ def accuracies(data: Any, corner_accuracy: np.ndarray) -> str:
 
 @part(corners, "Support vectors", points=1)
 def supports(data: Any, corner_support: np.ndarray) -> str:
-    expected = _at_corners(data, lambda svm: len(svm.support_))
+    by_class = np.reshape([svm.n_support_ for svm in _corner_svms(data)], (2, 2, 2))
+    expected = by_class.sum(axis=-1)
     expect_close(
         corner_support,
         expected,
         _transposed(expected),
         Mistake(
             "one class only",
-            _at_corners(data, lambda svm: svm.n_support_[0]),
+            by_class[..., 0],
             "`n_support_` has a count for each class. Add them up.",
         ),
         otherwise="`support_` lists the support vectors of a fitted model. Count them.",

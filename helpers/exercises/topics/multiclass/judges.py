@@ -16,7 +16,7 @@ from helpers.exercises.judging import (
     Predictions,
     Variant,
     Wrong,
-    as_array,
+    as_number,
     expect_calls,
     expect_choice,
     expect_close,
@@ -367,7 +367,7 @@ def codes_to_rate(rng: np.random.Generator) -> list[tuple[np.ndarray]]:
 
 @part(codes, "Mistakes survived", points=3)
 def strength(mistakes_survived: list[Call]) -> str:
-    found = np.array([as_array(call.result, ()) for call in mistakes_survived])
+    found = np.array([as_number(call.result) for call in mistakes_survived])
     differences = [pdist(call.args[0], "cityblock") / 2 for call in mistakes_survived]
     nearest = np.array([each.min() for each in differences])
     expect_close(

@@ -357,9 +357,7 @@ def without_ties(average_precision: list[Call]) -> str:
 @part(average, "Tied scores", points=2)
 def with_ties(average_precision: list[Call]) -> str:
     right = [
-        np.isclose(
-            as_number(call.result, "The result"), metrics.average_precision_score(*call.args)
-        )
+        np.isclose(as_number(call.result), metrics.average_precision_score(*call.args))
         for call in average_precision
     ]
     if not all(right[:2]):

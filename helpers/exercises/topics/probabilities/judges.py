@@ -169,7 +169,7 @@ def new_samples(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
 
 @part(too_sure, "The repair", points=3)
 def repair(honest_svm: Predictions) -> str:
-    p = as_array(honest_svm.predicted.tolist(), (len(honest_svm.y), 2), "`predict_proba`")[:, 1]
+    p = as_array(honest_svm.predicted, (len(honest_svm.y), 2), "`predict_proba`")[:, 1]
     sure, right = np.maximum(p, 1 - p).mean(), np.mean((p > 0.5) == honest_svm.y)
     brier = np.mean((p - honest_svm.y) ** 2)
     result = f"On new samples it is {sure:.0%} sure on average, and {right:.0%} right."

@@ -13,9 +13,11 @@ from helpers.exercises.judging import (
     Variant,
     Wrong,
     as_array,
+    as_list,
     expect_choice,
     expect_close,
     expect_score,
+    fair_target,
     held_out,
     part,
     written,
@@ -164,11 +166,10 @@ def factories(rng: np.random.Generator) -> list[tuple[np.ndarray, ...]]:
 @part(copies, "The repair", points=3)
 def repair(prepare_fixed: list[Call]) -> str:
     (call,) = prepare_fixed
-    if not isinstance(call.result, list) or len(call.result) != 4:
-        raise Wrong("wrong shape", "Return four arrays: X_train, X_test, y_train, y_test.")
-    X_train, X_test = (as_array(each, (None, 5), "Each X") for each in call.result[:2])
-    y_train = as_array(call.result[2], (len(X_train),), "y_train")
-    y_test = as_array(call.result[3], (len(X_test),), "y_test")
+    arrays = as_list(call.result, 4, "Return four arrays: X_train, X_test, y_train, y_test.")
+    X_train, X_test = (as_array(each, (None, 5), "Each X") for each in arrays[:2])
+    y_train = as_array(arrays[2], (len(X_train),), "y_train")
+    y_test = as_array(arrays[3], (len(X_test),), "y_test")
     train, test = set(map(tuple, X_train)), set(map(tuple, X_test))
     if train & test:
         raise Wrong(
@@ -204,11 +205,10 @@ def board_accuracy(data: Any, board_model: Predictions) -> str:
             f"Held-out accuracy is {board_model.accuracy:.3f}. One neighbour always wins on the "
             "training set, flipped labels and all. Compare values of k on a validation set.",
         )
-    # An unlucky draw of the data lowers the target, so that a sound method always reaches it.
     sound = KNeighborsClassifier(15).fit(*data).score(board_model.X, board_model.y)
     return expect_score(
         board_model.accuracy,
-        min(0.71, round(sound - 0.04, 2)),
+        fair_target(0.71, sound, slack=0.04),
         half_credit=0.68,
         otherwise="Few neighbours copy the flipped labels, and many blur the squares. Was your "
         "split shuffled? Did you refit on all the points?",

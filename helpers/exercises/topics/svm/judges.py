@@ -14,11 +14,13 @@ from helpers.exercises.judging import (
     Variant,
     Wrong,
     as_array,
+    as_list,
     as_number,
     expect_choice,
     expect_close,
     expect_parallel,
     expect_score,
+    fair_target,
     held_out,
     part,
     written,
@@ -264,12 +266,10 @@ def sensor_accuracy(data: Any, sensor_svm: Predictions) -> str:
             f"Held-out accuracy is {sensor_svm.accuracy:.3f}. Compare the spreads of the columns. "
             "New parts arrive in raw units, so any scaling must be part of the model.",
         )
-    # An unlucky draw of the data lowers the target, so that a sound method always reaches it.
     sound = make_pipeline(StandardScaler(), SVC(kernel="linear", C=0.01)).fit(*data)
-    target = min(0.88, round(sound.score(sensor_svm.X, sensor_svm.y) - 0.015, 2))
     return expect_score(
         sensor_svm.accuracy,
-        target,
+        fair_target(0.88, sound.score(sensor_svm.X, sensor_svm.y), slack=0.015),
         half_credit=0.78,
         otherwise="Compare your training accuracy with it, and cross-validate C over several "
         "powers of ten.",
@@ -326,10 +326,8 @@ def places(rng: np.random.Generator) -> list[tuple[Any, ...]]:
 
 
 def _pair(call: Call, d: int) -> tuple[np.ndarray, float]:
-    if not isinstance(call.result, list) or len(call.result) != 2:
-        raise Wrong("wrong shape", "Return a pair: an array for w, then a number for b.")
-    first, second = call.result
-    return as_array(first, (d,), "The part for w"), as_number(second, "The part for b")
+    w, b = as_list(call.result, 2, "Return a pair: an array for w, then a number for b.")
+    return as_array(w, (d,), "The part for w"), as_number(b, "The part for b")
 
 
 @part(descent, "The subgradient", points=3)

@@ -17,6 +17,7 @@ from helpers.exercises.judging import (
     expect_choice,
     expect_close,
     expect_score,
+    fair_target,
     held_out,
     part,
     written,
@@ -145,12 +146,11 @@ def small_and_accurate(data: Any, tamed_tree: Predictions) -> str:
             f"Your tree has {leaves:g} leaves, and 12 are allowed. Which hyperparameters control "
             "that number most directly?",
         )
-    # An unlucky draw of the data lowers the target, so that a sound method always reaches it.
     sound = (DecisionTreeClassifier(max_leaf_nodes=n, random_state=0).fit(*data) for n in (6, 12))
     reached = min(tree.score(tamed_tree.X, tamed_tree.y) for tree in sound)
     return expect_score(
         tamed_tree.accuracy,
-        min(0.86, round(reached - 0.015, 2)),
+        fair_target(0.86, reached, slack=0.015),
         half_credit=0.82,
         otherwise="If its training accuracy is about as low, the tree is underfitting: loosen the "
         "brake, and compare settings by cross-validation.",

@@ -10,7 +10,7 @@ from course.assignments.folder import Assignment, Item
 from course.errors import CourseError
 from course.grading.gradebook import WHOLE, Entry, Manual
 from course.grading.judge import Mark
-from course.grading.sheets import as_text, from_text, parse_number, read_sheet, write_csv
+from course.grading.sheets import Sheet, as_text, from_text, parse_number, read_sheet, write_csv
 from course.grading.text import fold, id_key, loose_id_key, show_points
 
 FILE = "marking.csv"
@@ -46,8 +46,7 @@ def read_marking_sheet(path: Path) -> MarkingSheet:
         lambda row, _: set(map(fold, row)) >= _NEEDED,
         "A marking sheet needs its columns student, exercise, part and points.",
     )
-    known = {fold(column): column for column in COLUMNS}
-    titles = [known.get(fold(title), title.strip()) for title in sheet.header]
+    titles = _titles(sheet)
     own = [title for title in titles if title and title not in COLUMNS]
     rows = []
     for number, row in sheet.body():
@@ -62,6 +61,20 @@ def read_marking_sheet(path: Path) -> MarkingSheet:
         if any(cells[title] for title in ("points", "comment", *own)):
             rows.append(Row(number, cells, Manual(points, cells["comment"], cells["version"])))
     return MarkingSheet(path, rows, own, sheet.delimiter)
+
+
+def _titles(sheet: Sheet) -> list[str]:
+    """A distinct title for each column in use. The sheet is rewritten by title."""
+    known = {fold(column): column for column in COLUMNS}
+    titles: list[str] = []
+    for at, typed in enumerate(sheet.header):
+        title = known.get(fold(typed), typed.strip())
+        if not title and any(row[at].strip() for _, row in sheet.body()):
+            title = f"column {at + 1}"
+        if title and title in titles:
+            raise CourseError(f"{sheet.path} has two columns headed {title!r}. Rename your own.")
+        titles.append(title)
+    return titles
 
 
 def apply_marking_sheet(

@@ -1,6 +1,7 @@
 """A Canvas class, from the download to the upload, with marking and regrading between."""
 
 import csv
+import re
 import shutil
 import zipfile
 
@@ -160,6 +161,29 @@ def test_a_sheet_without_parts_does_not_turn_written_marks_into_overrides(folder
     sheet = "student,exercise,points\n00123,toy.explain,2\n"
     (folder / "results" / "marking.csv").write_text(sheet, encoding="utf-8")
     assert "needs its columns" in toy.course("grade", folder, folder / "canvas.zip").output
+
+
+def test_notes_in_a_column_without_a_title_are_kept(folder):
+    sheet = "student,exercise,part,points,,\n00123,toy.explain,Reason,2,ask Zoë,\n"
+    (folder / "results" / "marking.csv").write_text(sheet, encoding="utf-8")
+    for _ in range(2):
+        grade(folder)
+        first = toy.read_rows(folder / "results" / "marking.csv")[0]
+        assert (first["points"], [*first.items()][-1]) == ("2", ("column 5", "ask Zoë"))
+
+
+def test_a_second_points_column_does_not_wipe_out_the_first(folder):
+    sheet = "student,exercise,part,points,Points\n00123,toy.explain,Reason,2,\n"
+    (folder / "results" / "marking.csv").write_text(sheet, encoding="utf-8")
+    assert (
+        "two columns headed 'points'" in toy.course("grade", folder, folder / "canvas.zip").output
+    )
+    assert page(folder, "marking.csv") == sheet
+
+
+def test_the_report_gives_the_median_and_the_mean(folder):
+    grade(folder)
+    assert re.findall(r'"big">([\d.]+) <span>/ 10', page(folder, "report.html")) == ["6", "5.3"]
 
 
 @pytest.mark.parametrize(

@@ -65,5 +65,5 @@ def write_autograder(assignment: Assignment) -> Path:
             archive.write(path, path.relative_to(package.parent))
         for path in (folder / MANIFEST, folder / SECRET, *frozen):
             archive.write(path, "assignment" / path.relative_to(folder))
-    write_atomically(folder / "gradescope.zip", content.getvalue())
-    return folder / "gradescope.zip"
+    write_atomically(assignment.autograder, content.getvalue())
+    return assignment.autograder

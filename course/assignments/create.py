@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import nbformat
 
@@ -42,6 +43,8 @@ def create_assignment(
         raise CourseError(
             f"{name!r} cannot name a file. Give --name letters, digits, spaces and hyphens."
         )
+    if site and not (urlsplit(site).scheme or site.startswith("/")):
+        raise CourseError(f"--site needs a whole address, such as https://{site}.")
     _refuse_to_overwrite(out, overwrite)
     topics = dict.fromkeys(exercise.topic for exercise in exercises)
     with tempfile.TemporaryDirectory() as scratch:
@@ -60,9 +63,10 @@ def create_assignment(
         secret = replace(draft, folder=out).secret() if has_secret else secrets.token_hex(32)
         write_atomically(folder / SECRET, secret + "\n")
 
-        solution = solution_notebook(name, exercises, draft.private_sources(), site)
+        sources = draft.private_sources()
+        solution = solution_notebook(name, exercises, sources, site)
         handout = without_solutions(solution)
-        refuse_leaks(solution, handout, draft.answers, draft.private_sources())
+        refuse_leaks(solution, handout, draft.answers, sources)
         for path, notebook in ((draft.solution, solution), (draft.handout, handout)):
             with blaming(path.name):
                 write_atomically(path, nbformat.writes(notebook) + "\n")

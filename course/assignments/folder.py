@@ -56,6 +56,10 @@ class Assignment:
         return self.folder / "results"
 
     @property
+    def autograder(self) -> Path:
+        return self.folder / "gradescope.zip"
+
+    @property
     def max_points(self) -> float:
         return sum(exercise.points for exercise in self.exercises)
 
@@ -65,8 +69,8 @@ class Assignment:
 
     def own_paths(self) -> list[Path]:
         """What is not a submission, if submissions are kept in this folder."""
-        names = ("handout", "solution", "frozen", "results", "gradescope.zip", MANIFEST, SECRET)
-        return [self.folder / name for name in names]
+        names = ("handout", "solution", "frozen", "results", MANIFEST, SECRET)
+        return [self.autograder, *(self.folder / name for name in names)]
 
     def secret(self) -> str:
         path = self.folder / SECRET

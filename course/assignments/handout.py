@@ -6,7 +6,7 @@ import mimetypes
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from urllib.parse import unquote, urljoin
+from urllib.parse import unquote, urljoin, urlsplit
 
 import nbformat
 from nbformat import NotebookNode
@@ -14,6 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course.assignments.choosing import blaming, summary
 from course.errors import CourseError
+from course.learner.links import LINK
 from course.learner.notebooks import layout_of, notebook_of
 from helpers.exercises.declare import Exercise
 
@@ -32,13 +33,6 @@ your ID**, so do this first.
 
 Your notebook is marked by running it from top to bottom, without the internet or your other \
 files. Functions and models are tried on data that you have not seen."""
-
-# Code and mathematics come first, so that `f[0](x)` is never taken for a link.
-_LINK = re.compile(
-    r"```.*?```|`[^`\n]*`|\$\$.*?\$\$|\$[^$\n]*\$"
-    r"|(?P<image>!?)\[(?P<text>[^\[\]]*)\]\((?P<target>(?![a-z]+:)[^)\s]+)(?: \"[^\"]*\")?\)",
-    re.DOTALL,
-)
 
 
 def solution_notebook(
@@ -94,9 +88,9 @@ def _detach(cell: NotebookNode, folder: Path, site: str | None) -> None:
 
     def rewrite(link: re.Match[str]) -> str:
         text, target = link["text"], link["target"]
-        if target is None:
+        if target is None or urlsplit(target).scheme:
             return link[0]
-        if link["image"]:
+        if link[0].startswith("!"):
             picture = folder / unquote(target)
             if not picture.is_file():
                 raise CourseError(f"An exercise shows the picture {picture}, which is missing.")
@@ -110,7 +104,7 @@ def _detach(cell: NotebookNode, folder: Path, site: str | None) -> None:
         page = re.sub(r"\.(ipynb|md)(?=#|$)", ".html", target)
         return f"[{text}]({urljoin(site.rstrip('/') + '/book/exercises/', page)})"
 
-    cell.source = _LINK.sub(rewrite, cell.source)
+    cell.source = LINK.sub(rewrite, cell.source)
 
 
 def refuse_leaks(

@@ -69,5 +69,5 @@ def run(arguments: argparse.Namespace) -> None:
         assignment = load_assignment(out)
     else:
         raise CourseError("Name at least one exercise. `course assign` alone lists them.")
-    if arguments.gradescope:
+    if arguments.gradescope or assignment.autograder.exists():  # or it would keep the old judges
         print(f"Upload to Gradescope:  {write_autograder(assignment)}")

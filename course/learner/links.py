@@ -8,7 +8,8 @@ from urllib.parse import unquote, urlsplit
 # Code and mathematics are matched first, so that `f[i](x)` in them is left alone.
 LINK = re.compile(
     r"```.*?```|`[^`\n]*`|\$\$.*?\$\$|\$[^$\n]*\$"
-    r"|!?\[(?P<text>[^\[\]]*)\]\((?P<target>[^()\s]+)\)",
+    r"|!?\[(?P<text>[^\[\]]*)\]"
+    r'\((?P<target>(?:[^()\s]|\([^()\s]*\))+)(?: "[^"]*")?\)',
     re.DOTALL,
 )
 HEADING = re.compile(r"^#{1,6} +(.+?) *$", re.MULTILINE)

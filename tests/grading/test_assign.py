@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import zipfile
 
 import nbformat
 import pytest
@@ -41,9 +42,9 @@ def test_the_handout_has_no_solution_judge_secret_or_dead_link(assignment):
 
 
 def test_links_can_point_at_a_site_and_pictures_are_embedded(tmp_path):
-    prompt = "[chapter](../06-svm.ipynb#margins) [web](https://example.org/a.md) ![plot](a.png)"
+    prompt = '[text](../06-svm.ipynb#margins "SVM") [web](https://example.org/a.md) ![a](a(1).png)'
     choosing.add_private([toy.write_topic(tmp_path, prompt=prompt)])
-    (tmp_path / "toy" / "a.png").write_bytes(b"png")
+    (tmp_path / "toy" / "a(1).png").write_bytes(b"png")
     notebook = handout.solution_notebook(
         "hw", choosing.choose(["toy.add"]), {}, "https://a.example/c"
     )
@@ -88,6 +89,19 @@ def test_a_secret_is_never_overwritten(assignment, tmp_path):
     toy.succeed(*command, "--out", assignment, "--replace")
     assert (assignment / "secret.txt").read_bytes() == secret
     assert len(json.loads((assignment / "assignment.json").read_bytes())["exercises"]) == 1
+
+
+def test_replacing_an_assignment_renews_its_autograder(assignment, tmp_path):
+    toy.succeed("assign", "--gradescope", "--out", assignment)
+    command = ["assign", "toy.add", "--private", toy.write_topic(tmp_path), "--name", "hw1"]
+    assert "Upload to Gradescope" in toy.succeed(*command, "--out", assignment, "--replace")
+    with zipfile.ZipFile(assignment / "gradescope.zip") as archive:
+        assert len(json.loads(archive.read("assignment/assignment.json"))["exercises"]) == 1
+
+
+def test_a_site_needs_a_whole_address(tmp_path):
+    result = toy.course("assign", "svm", "--site", "a.example/c", "--out", tmp_path / "hw")
+    assert result.status == 1 and "such as https://a.example/c" in result.output
 
 
 def test_a_name_cannot_leave_the_folder(tmp_path):

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from helpers.tables.columns import Column, Options
 from helpers.tables.delimited import read_delimited
-from helpers.tables.grid import Grid, TableError, check_size, count
+from helpers.tables.grid import Grid, StoredNumber, TableError, check_size, count
 from helpers.tables.layout import HeaderRow, find_table
 from helpers.tables.spelling import tidy
 from helpers.tables.workbook import read_workbook
@@ -72,8 +74,7 @@ def read_table(
     options = Options(
         _strings(missing), _strings(keep), _strings(text), decimal, day_first, separator == ","
     )
-    rows = [skip] if isinstance(skip, int) else list(skip)
-    names, body = find_table(grid, header_row, rows, options.keep, fill_short_rows, notes)
+    names, body = find_table(grid, header_row, _listed(skip), options.keep, fill_short_rows, notes)
     table = _convert(names, body, options, notes)
 
     size = f"{count(len(table), 'row')} and {count(len(names), 'column')}"
@@ -99,9 +100,16 @@ def _check_file(file: Path) -> None:
     check_size(size, "The file is")
 
 
+def _listed(given: Any) -> list[Any]:
+    """Several items, or a single one, as a list."""
+    return list(given) if is_list_like(given) else [given]
+
+
 def _strings(given: str | float | Iterable[str | float]) -> list[str]:
-    items = [given] if isinstance(given, str | int | float) else given
-    return [tidy(str(item)).strip() for item in items]
+    return [
+        StoredNumber(item) if isinstance(item, float) else tidy(str(item)).strip()
+        for item in _listed(given)
+    ]
 
 
 def _convert(names: list[str], body: Grid, options: Options, notes: list[str]) -> pd.DataFrame:

@@ -31,6 +31,17 @@ class Options:
     point_is_usual: bool  # whether to take 1.234 as a decimal when nothing else decides
 
 
+def _all_numbers(texts: list[str], mark: str) -> bool:
+    fits = spelling.NUMBER[mark].fullmatch
+    return all(fits(text) or isinstance(text, StoredNumber) for text in texts)
+
+
+def _plain(numbers: list[str], mark: str) -> list[str]:
+    """Numbers that are written with this decimal mark, as Python writes them."""
+    changes = str.maketrans(mark + "−", ".-", " '’" + ".,".replace(mark, ""))
+    return [text if isinstance(text, StoredNumber) else text.translate(changes) for text in numbers]
+
+
 class Column:
     """A column held as its distinct spellings, so that each is examined once."""
 
@@ -46,7 +57,9 @@ class Column:
         self.values: list[str] = self.spellings[~self.absent].tolist()
         self.symbol = self._strip_symbol()
         # The decimal marks under which every value is a number.
-        self.marks = [mark for mark in ".," if name not in options.text and self._fits(mark)]
+        self.marks = [
+            mark for mark in ".," if name not in options.text and _all_numbers(self.values, mark)
+        ]
 
     def convert(self, decimal_marks: set[str]) -> pd.Series:
         """`decimal_marks` are those that other columns of the file show beyond doubt."""
@@ -77,17 +90,12 @@ class Column:
                     return symbol
         return ""
 
-    def _fits(self, mark: str) -> bool:
-        fits = spelling.NUMBER[mark].fullmatch
-        return all(fits(value) or isinstance(value, StoredNumber) for value in self.values)
-
     def _as_numbers(self, decimal_marks: set[str]) -> pd.Series:
         if code := next(filter(_NO_QUANTITY.fullmatch, self.values), None):
             self.notes.append(f"kept as text, since {excerpt(code)} would lose digits as a number")
             return self._as_text()
         mark = self._decimal_mark(decimal_marks)
-        plain = str.maketrans(mark + "−", ".-", " '’" + ".,".replace(mark, ""))
-        texts = [v if isinstance(v, StoredNumber) else v.translate(plain) for v in self.values]
+        texts = _plain(self.values, mark)
         numbers = np.fromiter(map(float, texts), float)
         if np.isinf(numbers).any():
             huge = self.values[np.isinf(numbers).argmax()]
@@ -101,8 +109,8 @@ class Column:
         if re.search(r"(\b|_)date(\b|_)", self.name.lower()) and np.all(abs(numbers - 4e4) < 2e4):
             self.notes.append("kept as numbers, which may be Excel's day counts for dates")
         # A marker such as -999 also stands for -999.0.
-        markers = filter(spelling.NUMBER[mark].fullmatch, self.options.missing)
-        marked = np.isin(numbers, [float(marker.translate(plain)) for marker in markers])
+        markers = [marker for marker in self.options.missing if _all_numbers([marker], mark)]
+        marked = np.isin(numbers, list(map(float, _plain(markers, mark))))
         self.absent[~self.absent] = marked
         numbers = numbers[~marked]
         whole = np.all((numbers % 1 == 0) & (abs(numbers) < 2**53))

@@ -16,7 +16,7 @@ class TableError(ValueError):
 
 
 class StoredNumber(str):
-    """A cell that a workbook stores as a number, so that its point is surely a decimal point."""
+    """A number that a workbook or Python stored, so that its point is surely a decimal point."""
 
 
 @dataclass(frozen=True)

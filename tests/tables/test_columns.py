@@ -93,6 +93,8 @@ def test_a_point_between_commas_is_a_decimal_point(column):
 
 def test_own_markers_and_literal_words(column):
     assert column(["-999", "-999.0", "2.5"], missing=[-999])[0] == [None, None, 2.5]
+    assert column(["-99,9", "2,5"], missing=-99.9)[0] == [None, 2.5]
+    assert column(["9,999", "9999", "2,5"], missing=[9.999])[0] == [None, 9999, 2.5]
     assert column(["NA", "Europe", "?"], keep=["NA"])[0] == ["NA", "Europe", None]
 
 

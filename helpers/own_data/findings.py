@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.stats import chi2_contingency
 
 from helpers.own_data.messages import listing, require_column, say
-from helpers.own_data.roles import holds_numbers
+from helpers.own_data.roles import as_text, holds_numbers
 from helpers.tables.grid import count
 
 LEAK_SCORE = 0.98
@@ -86,7 +86,7 @@ def groups_of(column: pd.Series) -> pd.Series:
         groups = parts.ngroup().map(dict(enumerate(names)))
     else:
         common = sorted(column.value_counts().index[:_MOST_GROUPS])
-        spelling = {each: str(each).removesuffix(".0") for each in common}
+        spelling = dict(zip(common, as_text(pd.Series(common)), strict=True))
         groups = column.map(spelling).astype(object)
         groups[groups.isna() & column.notna()] = _OTHERS
         names = [*spelling.values(), _OTHERS]

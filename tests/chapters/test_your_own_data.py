@@ -143,6 +143,11 @@ def test_every_row_falls_in_one_of_a_few_groups(values):
     assert groups.notna().all() and 2 <= groups.nunique() <= 8
 
 
+def test_groups_shorten_whole_numbers_and_leave_text_as_it_is():
+    assert list(own_data.groups_of(pd.Series([2.0, 2.5, None]))) == ["2", "2.5", "(missing)"]
+    assert list(own_data.groups_of(pd.Series(["v2.0", "v2"]))) == ["v2.0", "v2"]
+
+
 X = pd.DataFrame({"site": ["<b>north"] * 30 + ["south"] * 10, "mass": [*range(36), *[np.nan] * 4]})
 Y = pd.Series(["a", "b"] * 20)
 

@@ -1,5 +1,6 @@
 """An explorer's controls. Each offers a finite list of values, so the site can embed them all."""
 
+import math
 from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any
@@ -52,7 +53,7 @@ class Control:
         """Where a value stands in the list, or None."""
         for index, offered in enumerate(self.values):
             if is_number(value) and is_number(offered):
-                if abs(value - offered) <= 1e-9 * abs(offered):
+                if math.isclose(value, offered):
                     return index
             elif offered is value or np.array_equal(offered, value):
                 return index

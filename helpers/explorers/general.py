@@ -11,6 +11,7 @@ from sklearn.base import clone
 
 from helpers.explorers import inputs
 from helpers.explorers.canvas import fraction
+from helpers.explorers.controls import is_number
 from helpers.explorers.frame import describe
 from helpers.explorers.regions import decision_regions, final_step
 from helpers.explorers.scene import Axis, Mark, Panel, Points, Scene, class_points, confusion_panel
@@ -38,12 +39,14 @@ def explore(
     inputs.check_classifier(estimator)
     points = inputs.checked_features(X)
     labels = inputs.checked_labels(y, len(points))
-    if not 0 <= validation_size < 1:
-        raise ValueError(f"validation_size is a share from 0 to below 1, not {validation_size}.")
-    columns = list(X.columns) if isinstance(X, pd.DataFrame) else None
+    if not (is_number(validation_size) and 0 <= validation_size < 1):
+        raise ValueError(f"validation_size is a share from 0 to below 1, not {validation_size!r}.")
+    columns = list(map(str, X.columns)) if isinstance(X, pd.DataFrame) else None
     names = list(feature_names if feature_names is not None else columns or ("x₁", "x₂"))
     if len(names) != 2:
         raise ValueError(f"feature_names needs two names, not {len(names)}.")
+    if columns and columns[0] == columns[1]:  # scikit-learn refuses a repeated name
+        columns = None
     title = title or f"{type(final_step(estimator)).__name__} on two features"
     held_out = _hold_out(labels, validation_size)
     return ClassifierExplorer(
@@ -110,6 +113,7 @@ class ClassifierExplorer(Explorer):
             model = clone(self._estimator)
             model.set_params(**{self._parameters[name]: value for name, value in values.items()})
             table = self.X if self._columns is None else pd.DataFrame(self.X, columns=self._columns)
+            # A value may be an estimator, which is the caller's and must stay unfitted.
             model = clone(model).fit(table[train], self.y[train])
             predicted = model.predict(table)
             support = getattr(final_step(model), "support_", ())
@@ -120,6 +124,7 @@ class ClassifierExplorer(Explorer):
                 self.X[train],
                 classes=list(self._names),
                 margins=is_svm and len(model.classes_) == 2,
+                columns=self._columns,
             )
         except Exception as error:  # the points stay, so that the learner can go on editing
             return Scene([Panel("No model", *self._axes, points)], error=describe(error))
@@ -131,10 +136,9 @@ class ClassifierExplorer(Explorer):
         if is_svm:
             readouts["support vectors"] = f"{len(support)} of {train.sum()}"
         scored, which = (held_out, "Validation") if held_out.any() else (train, "Training")
-        labels = np.array(list(self._names))
-        counts = (self.y[scored, None] == labels).T.astype(int) @ (
-            predicted[scored, None] == labels
-        )
+        # `confusion_matrix` would spend longer on checking its input than on counting.
+        true, called = (each[scored, None] == list(self._names) for each in (self.y, predicted))
+        counts = true.T.astype(int) @ called
         return Scene(
             [
                 Panel("Decision regions", *self._axes, regions + points),

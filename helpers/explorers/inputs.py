@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import issparse
 from sklearn.base import is_classifier
 
 from helpers.explorers.controls import Choice, Control, Slider, is_number
@@ -25,6 +26,8 @@ def check_classifier(estimator: Any) -> None:
 
 
 def checked_features(X: Any) -> np.ndarray:
+    if issparse(X):
+        raise ValueError("X is a sparse matrix. Pass X.toarray(), with two columns.")
     shape = np.shape(X)
     if len(shape) != 2:
         raise ValueError(f"X must have shape (n_samples, 2), for two features, but has {shape}.")
@@ -50,7 +53,8 @@ def checked_features(X: Any) -> np.ndarray:
 def checked_labels(y: Any, samples: int) -> np.ndarray:
     labels = np.asarray(y)
     if labels.shape not in ((samples,), (samples, 1)):
-        raise ValueError(f"X has {samples} samples, so y needs as many labels, not {labels.shape}.")
+        found = f"has shape {labels.shape}" if labels.ndim else f"is {y!r}"
+        raise ValueError(f"X has {samples} samples, so y needs one label for each, but it {found}.")
     labels = labels.ravel()
     if missing := int(pd.isna(np.asarray(y, dtype=object)).sum()):
         raise ValueError(f"y has {missing} missing label(s) (NaN or None). Drop those rows.")
@@ -93,5 +97,7 @@ def control_for(name: str, values: Any, current: Any) -> Control:
         raise TypeError(f"Give {name} a list of values to try, such as {name}=[{values!r}].")
     values = list(values)
     kind = Slider if all(is_number(value) or value is None for value in values) else Choice
+    if kind is Slider:  # a repeated stop, as rounding leaves, would hold the slider back
+        values = list(dict.fromkeys(values))
     control = kind(name, values)
     return control if control.index(current) is None else kind(name, values, current)

@@ -20,7 +20,7 @@ from helpers.explorers.canvas import fraction
 from helpers.explorers.scene import Area, Axis, Line, Mark, strokes
 
 Field = Callable[[np.ndarray], np.ndarray]  # points (n, 2) to values (n, k)
-_TIE = 1e-9
+_TIE = 1e-9  # taken off each later class's score, since `predict` gives a tie to the first
 
 
 def final_step(model: Any) -> Any:
@@ -36,11 +36,13 @@ def decision_regions(
     classes: Sequence[Any] | None = None,
     margins: bool = False,
     label: str = "",
+    columns: Sequence[Any] | None = None,
 ) -> list[Mark]:
     """Tinted regions, then the boundary, of a model fitted on two features.
 
     Pass the training points `X`, so that a small island around one of them is not missed. Colours
     follow `classes`, by default the model's. `margins` adds a two-class SVM's scores of -1 and +1.
+    `columns` are those of the DataFrame that it was fitted on, which a pipeline may not recall.
     """
     anchors = np.empty((0, 2)) if X is None else np.asarray(X, dtype=float)
     known = list(model.classes_)
@@ -55,25 +57,27 @@ def decision_regions(
 
     # A tree answers fast, and cuts slivers that a coarse grid would step over.
     cells, halvings = (160, 1) if isinstance(final_step(model), DecisionTreeClassifier) else (40, 2)
-    field = _score_field(model, _grid(x, y, 7).reshape(-1, 2))
-    scores = _sample(field, zone, x, y, anchors, cells, halvings)
+    scores = _sample(_score_field(model, columns), zone, x, y, anchors, cells, halvings)
 
     xs, ys = np.linspace(*x.limits, len(scores)), np.linspace(*y.limits, len(scores))
     areas: list[Mark] = []
     lines: list[Mark] = []
     for index, colour in enumerate(colours):
         lead = scores[..., index] - np.delete(scores, index, axis=-1).max(axis=-1)
-        tracer = contourpy.contour_generator(xs, ys, lead, fill_type="OuterOffset")
-        outlines, offsets = tracer.filled(0, np.inf)[:2]
-        pairs = zip(outlines, offsets, strict=True)
-        rings = [ring for points, cuts in pairs for ring in np.split(points, cuts[1:-1])]  # type: ignore
-        areas.append(Area(*strokes(rings), colour))
+        tracer = contourpy.contour_generator(xs, ys, lead)
+        areas.append(Area(*outline(tracer, 0, np.inf), colour))
         if index > 0:  # every border has a class other than the first on one side
             lines.append(Line(*strokes(tracer.lines(0)), "ink", label, width=1.5))
         if index == 1 and margins:
             edges = strokes([*tracer.lines(-1), *tracer.lines(1)])
             lines.append(Line(*edges, "muted", "score ±1", dashed=True, width=1.1))
     return areas + lines
+
+
+def outline(tracer: Any, low: float, high: float) -> tuple[np.ndarray, np.ndarray]:
+    """The x and y of the `Area` in which a contourpy generator's field is between two levels."""
+    polygons = zip(*tracer.filled(low, high), strict=True)
+    return strokes(ring for points, cuts in polygons for ring in np.split(points, cuts[1:-1]))
 
 
 def contour(
@@ -100,13 +104,13 @@ def _rbf_field(svm: SVC) -> Field:
     return scores
 
 
-def _score_field(model: Any, probe: np.ndarray) -> Field:
+def _score_field(model: Any, columns: Any) -> Field:
     """One score a class, highest for the class that `predict` gives, and smooth if it can be."""
     count = len(model.classes_)
     is_rbf = type(model) is SVC and model.kernel == "rbf" and not isinstance(model.gamma, str)
     if is_rbf and count == 2 and len(model.support_) <= 500:  # more would take too much memory
         return _rbf_field(model)
-    columns = getattr(model, "feature_names_in_", None)
+    columns = getattr(model, "feature_names_in_", columns)
     method = getattr(model, "decision_function", None) or getattr(model, "predict_proba", None)
 
     def ask(question: Any, points: np.ndarray) -> np.ndarray:
@@ -125,18 +129,24 @@ def _score_field(model: Any, probe: np.ndarray) -> Field:
             scores = np.zeros((len(points), count))
         return np.nan_to_num(scores, posinf=1e12, neginf=-1e12) - _TIE * np.arange(count)
 
-    def overruled_scores(points: np.ndarray) -> np.ndarray:
-        scores, winners = own_scores(points), predicted(points)
-        wrong = scores.argmax(axis=1) != winners
-        scores[wrong, winners[wrong]] = scores[wrong].max(axis=1) + count * _TIE
+    # `predict` may disagree with the scores, as in a vote or under a moved threshold. Asking it
+    # everywhere doubles the work, so two plain classes are tried on the first grid's closest calls.
+    is_moved = any(hasattr(final_step(model), name) for name in ("threshold", "best_threshold_"))
+    agrees = None if count == 2 and method is not None and not is_moved else False
+
+    def field(points: np.ndarray) -> np.ndarray:
+        nonlocal agrees
+        scores = own_scores(points)
+        if agrees is None:
+            closest = np.abs(scores[:, 1] - scores[:, 0]).argsort()[:64]
+            agrees = np.array_equal(scores[closest].argmax(axis=1), predicted(points[closest]))
+        if not agrees:
+            winners = predicted(points)
+            wrong = scores.argmax(axis=1) != winners
+            scores[wrong, winners[wrong]] = scores[wrong].max(axis=1) + count * _TIE
         return scores
 
-    # `predict` may disagree with the scores: in a tied vote, or under a moved threshold.
-    plain = count == 2 and not any(
-        hasattr(final_step(model), name) for name in ("threshold", "best_threshold_")
-    )
-    agrees = plain and np.array_equal(own_scores(probe).argmax(axis=1), predicted(probe))
-    return own_scores if agrees and method is not None else overruled_scores
+    return field
 
 
 def _sample(

@@ -4,7 +4,7 @@ A colour is a class index (which also picks the marker shape) or a key of `palet
 A mark with a `label` appears in its panel's legend.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
@@ -182,18 +182,16 @@ def band(
     return Area(np.r_[x, x[::-1]], np.r_[low, high[::-1]], colour, label)
 
 
-def strokes(pieces: Sequence[Any]) -> tuple[np.ndarray, np.ndarray]:
+def strokes(pieces: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
     """The x and y of one `Line` or `Area` made of several pieces, each an array of points."""
     gap = np.full((1, 2), np.nan)
-    x, y = np.vstack([gap, *(part for piece in pieces for part in (piece, gap))]).T
+    x, y = np.vstack([part for piece in pieces for part in (piece, gap)] or [gap]).T
     return x, y
 
 
 def segments(starts: ArrayLike, ends: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """The x and y of a `Line` made of separate strokes, from two arrays of shape (n, 2)."""
-    starts, ends = np.broadcast_arrays(starts, ends)
-    x, y = np.stack([starts, ends, np.full(starts.shape, np.nan)], axis=-2).reshape(-1, 2).T
-    return x, y
+    """Straight `strokes`, from each of `starts` to each of `ends`, both of shape (n, 2)."""
+    return strokes(np.stack(np.broadcast_arrays(starts, ends), axis=-2).reshape(-1, 2, 2))
 
 
 def class_points(

@@ -8,7 +8,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from helpers.explorers.chapters import trees as explorers
-from helpers.explorers.chapters.trees_drawing import cells
+from helpers.explorers.chapters.trees_drawing import cells, flow_chart
 from helpers.explorers.scene import Area, Axis, Text
 from tests.notebooks import functions, printed
 
@@ -110,6 +110,12 @@ def test_the_flow_chart_accounts_for_every_sample_and_obeys_the_leaf_size():
     counts = [int(word) for word in words if word.isdigit()]
     assert (sum(counts), len(counts)) == (200, int(scene.readouts["leaves"]))
     assert min(counts) >= 10
+
+
+def test_the_flow_chart_tells_close_cuts_apart():
+    tree = DecisionTreeClassifier().fit([[0.876], [0.880], [0.884], [3.0]], [0, 1, 0, 0])
+    words = {mark.text for mark in flow_chart(tree, ["x"], "ab").marks if isinstance(mark, Text)}
+    assert {"x ≤ 0.878", "x ≤ 0.882"} <= words
 
 
 @pytest.mark.parametrize("steps", [[], [StandardScaler(), PCA()]], ids=["alone", "after PCA"])

@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 from sklearn.datasets import make_blobs, make_moons
+from sklearn.ensemble import BaggingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import FixedThresholdClassifier
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -22,10 +25,15 @@ MOONS = make_moons(150, noise=0.3, random_state=0)
 BLOBS = make_blobs(150, centers=4, cluster_std=2, random_state=0)
 
 
+def two_blobs(seed):
+    """For models whose scores and `predict` part only in a thin strip."""
+    return make_blobs(80, centers=2, cluster_std=2.5, random_state=seed)
+
+
 def inside(area, points):
     """The even-odd rule, by which areas are filled."""
     outline = np.column_stack([area.x, area.y])
-    rings = [ring[1:] for ring in np.split(outline, np.flatnonzero(np.isnan(area.x)))]
+    rings = [ring[:-1] for ring in np.split(outline, np.flatnonzero(np.isnan(area.x)) + 1)]
     return sum(Path(ring).contains_points(points) for ring in rings if len(ring)) % 2 == 1
 
 
@@ -37,6 +45,8 @@ def inside(area, points):
         (SVC(gamma=100, C=100), MOONS),
         (FixedThresholdClassifier(LogisticRegression(), threshold=0.9), MOONS),
         (DecisionTreeClassifier(random_state=0), MOONS),
+        (make_pipeline(StandardScaler(), NearestCentroid()), two_blobs(8)),
+        (BaggingClassifier(SVC(), 3, random_state=0), two_blobs(9)),
         (KNeighborsClassifier(2), BLOBS),
         (SVC(kernel="linear"), BLOBS),
     ],

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from scipy.sparse import csr_array
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_iris, make_moons
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -91,6 +92,8 @@ def test_any_type_of_label_gives_the_same_scores(labels):
         ({"X": pd.DataFrame({"a": X[:, 0], "b": "word"})}, "must be numbers"),
         ({"X": np.zeros((20_001, 2))}, "at most 20,000"),
         ({"y": y[1:]}, "60 samples"),
+        ({"y": "species"}, "one label for each, but it is 'species'"),
+        ({"X": csr_array(X)}, "toarray"),
         ({"y": 0 * y}, "two or more classes"),
         ({"y": X[:, 0]}, "quantity"),
         ({"y": [None, *y[1:]]}, "missing label"),
@@ -98,6 +101,7 @@ def test_any_type_of_label_gives_the_same_scores(labels):
         ({"C": 1}, "list of values"),
         ({"C": []}, "no values"),
         ({"validation_size": 25}, "share"),
+        ({"validation_size": None}, "share"),
         ({"estimator": SVC}, "brackets"),
         ({"estimator": LinearRegression()}, "classifier"),
     ],
@@ -105,6 +109,21 @@ def test_any_type_of_label_gives_the_same_scores(labels):
 def test_wrong_input_names_its_cause(changes, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         explore(**{"estimator": SVC(), "X": X, "y": y} | changes)
+
+
+@pytest.mark.parametrize("columns", [["a", "b"], [0, 1], ["a", 1], ["a", "a"]])
+@pytest.mark.parametrize("model", [SVC(), make_pipeline("passthrough", SVC())])
+def test_any_column_names_give_the_same_scores_and_no_warning(model, columns):
+    explorer = explore(model, pd.DataFrame(X, columns=columns), y)
+    assert explorer.scene().readouts == explore(SVC(), X, y).scene().readouts
+    assert not page(explorer).select(".explorer-error, .explorer-warning")
+
+
+def test_every_stop_can_be_reached_past_a_repeat_and_up_to_infinity():
+    explorer = explore(SVC(C=5), X, y, C=[1, 1, 2, np.inf])
+    assert explorer.C == 2
+    for at, value in enumerate([1, 2, np.inf]):
+        assert (ask(explorer, kind="move", position=[at])["position"], explorer.C) == ([at], value)
 
 
 def test_a_grid_too_large_to_embed_is_refused_but_works_live(monkeypatch):

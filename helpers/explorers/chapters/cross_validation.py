@@ -81,8 +81,8 @@ def splitter_explorer(
             "turns per recording": f"{most}" if fewest == most else f"{fewest} to {most}",
             "fits": str(len(splits)),
         }
-        note = "Leave-one-out has one round a sample, whatever k is." * (splitter == "LeaveOneOut")
-        return Scene([layout, result], readouts, note)
+        note = "Leave-one-out has one round a sample, whatever k is."
+        return Scene([layout, result], readouts, note if splitter == "LeaveOneOut" else "")
 
     controls = {"splitter": Choice("splitter", SPLITTERS), "k": Slider("k", [2, 3, 4, 5, 8, 10], 5)}
     return Explorer("Cut the folds", scene, controls)

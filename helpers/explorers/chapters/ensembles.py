@@ -9,6 +9,7 @@ import numpy as np
 from scipy import stats
 
 from helpers.explorers import Choice, Explorer, Slider
+from helpers.explorers.regions import outline
 from helpers.explorers.scene import (
     Area,
     Axis,
@@ -26,6 +27,7 @@ from helpers.explorers.scene import (
 Array = np.ndarray
 _NAMES = ["class 0", "class 1"]
 _CROWDS = [1, 3, 5, 9, 15, 25, 51, 101, 201]
+_BAG_SIZES = [1, 3, 5, 7, 11, 15, 25, 35, 51, 75, 101, 151]
 
 
 def right_votes(voters: int, skill: float, correlation: float) -> Array:
@@ -103,18 +105,13 @@ class _Plane:
         """Class 1 where `lead` is positive, with one more coat of tint at each level."""
         across, up = self._mesh
         field = lead.reshape(across.shape) - 1e-9  # a tie goes to class 0
-        tracer = contourpy.contour_generator(
-            across, up, field, fill_type="OuterOffset", line_type="Separate"
-        )
-        marks: list[Mark] = []
-        for level in levels:
-            for colour, limits in enumerate([(-np.inf, -level), (level, np.inf)]):
-                pieces: Any = tracer.filled(*limits)
-                pairs = zip(*pieces, strict=True)
-                x, y = strokes([ring for p, cuts in pairs for ring in np.split(p, cuts[1:-1])])
-                marks.append(Area(x, y, colour, opacity=0.18 / len(levels) ** 0.7))
-        x, y = strokes(tracer.lines(0))
-        return [*marks, Line(x, y, "ink", width=1.4)]
+        tracer = contourpy.contour_generator(across, up, field)
+        tints = [
+            Area(*outline(tracer, *limits), colour, opacity=0.18 / len(levels) ** 0.7)
+            for level in levels
+            for colour, limits in enumerate([(-np.inf, -level), (level, np.inf)])
+        ]
+        return [*tints, Line(*strokes(tracer.lines(0)), "ink", width=1.4)]
 
 
 def bagging_explorer(
@@ -123,9 +120,7 @@ def bagging_explorer(
     """The vote of the first few trees of each bag. Labels are 0 and 1."""
     plane = _Plane(X)
     most = min(map(len, bags.values()))
-    sizes = [size for size in (1, 3, 5, 7, 11, 15, 25, 35, 51, 75, 101, 151) if size < most] + [
-        most
-    ]
+    sizes = [size for size in _BAG_SIZES if size < most] + [most]
     counts = np.arange(1, most + 1)
 
     @cache

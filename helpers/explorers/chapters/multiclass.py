@@ -36,13 +36,14 @@ class _Voter:
     against: int | None
     w: np.ndarray
     b: float
+    used: np.ndarray  # which samples it was trained on
 
 
 def _voters(X: np.ndarray, y: np.ndarray, strategy: str) -> list[_Voter]:
     def fit(favours: int, against: int | None) -> _Voter:
         used = np.isin(y, range(3) if against is None else [favours, against])
         svm = SVC(kernel="linear").fit(X[used], y[used] == favours)
-        return _Voter(favours, against, svm.coef_[0], svm.intercept_[0])
+        return _Voter(favours, against, svm.coef_[0], svm.intercept_[0], used)
 
     if strategy == "one-vs-rest":
         return [fit(k, None) for k in range(3)]
@@ -111,11 +112,10 @@ def vote_explorer(X: np.ndarray, y: np.ndarray, names: Sequence[str]) -> Explore
         votes = _votes(voters, [score > 0 for score in scores])
         winner = _winner(votes)
         flower = Points([sepal], [petal], "ink", "new flower", style="cross", size=6)
-        used = np.isin(y, range(3) if voter.against is None else [voter.favours, voter.against])
         alone: list[Mark] = [
             area(_clip(box, voter, True), voter.favours, ""),
             area(_clip(box, voter, False), voter.against, "", 0.06),
-            *class_points(X[used], y[used], labels, size=3),
+            *class_points(X[voter.used], y[voter.used], labels, size=3),
             boundary(voter, 2.2),
             flower,
         ]

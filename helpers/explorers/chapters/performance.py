@@ -90,8 +90,8 @@ def _histogram_panel(
     top, side = 1.3 * max(map(max, counts)), 1.05 * reach
     tick = round(0.7 * top, -1) or 1
     marks: list[Mark] = [Area([threshold, side, side, threshold], [-top, -top, top, top])]
+    middles, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
     for k, sign, cells in [(0, 1, ("TN", "FP")), (1, -1, ("FN", "TP"))]:
-        middles, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
         marks += [
             Bars(middles, sign * counts[k], k, names[k], width=width),
             Text(threshold - 0.03 * reach, sign * 0.88 * top, cells[0], anchor="end"),

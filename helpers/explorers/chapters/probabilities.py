@@ -16,8 +16,12 @@ _RATIOS = (0.2, 0.33, 0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50)
 _THRESHOLDS = np.linspace(0, 1, 201)
 
 
+def _bin_of(p: np.ndarray, bins: int) -> np.ndarray:
+    return np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], p)
+
+
 def _reliability_panel(y: np.ndarray, p: np.ndarray, bins: int) -> Panel:
-    which = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], p)
+    which = _bin_of(p, bins)
     count, hits, total = (np.bincount(which, weights, bins) for weights in (None, y, p))
     count, hits, total = count[count > 0], hits[count > 0], total[count > 0]
     said, seen = total / count, hits / count
@@ -39,8 +43,7 @@ def _reliability_panel(y: np.ndarray, p: np.ndarray, bins: int) -> Panel:
 
 
 def _histogram_panel(y: np.ndarray, p: np.ndarray, bins: int, names: tuple[str, str]) -> Panel:
-    which = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], p)
-    negatives, positives = (np.bincount(which[y == k], minlength=bins) for k in (0, 1))
+    negatives, positives = (np.bincount(_bin_of(p[y == k], bins), minlength=bins) for k in (0, 1))
     middles, width = (np.arange(bins) + 0.5) / bins, 0.9 / bins
     return Panel(
         "Who is in each bin",

@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from helpers.explorers import Choice, Explorer, Slider, steps
 from helpers.explorers.chapters.trees_drawing import cells, flow_chart
+from helpers.explorers.regions import final_step
 from helpers.explorers.scene import Axis, Line, Mark, Panel, Points, Rule, Scene, class_points
 
 Array = np.ndarray
@@ -141,13 +142,13 @@ def rotation_explorer(
         curves.append(Points([angle], [accuracy], "accent", size=5))
         scores = Axis("validation accuracy", (0.85, 1.005), percent=True)
         angles = Axis("angle", (-3, 93), ticks={a: f"{a}°" for a in range(0, 91, 15)})
-        tree = chosen[-1] if hasattr(chosen, "steps") else chosen
+        leaves = final_step(chosen).get_n_leaves()
         return Scene(
             [
                 Panel("The tree's cuts", x_axis, y_axis, regions, equal=True),
                 Panel("Accuracy at every angle", angles, scores, curves),
             ],
-            {"leaves": str(tree.get_n_leaves()), "validation accuracy": f"{accuracy:.1%}"},
+            {"leaves": str(leaves), "validation accuracy": f"{accuracy:.1%}"},
         )
 
     controls = {

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
+from helpers.explorers.regions import final_step
 from helpers.explorers.scene import Area, Axis, Line, Mark, Panel, Text, strokes
 
 _WIDTH, _HEIGHT = 336.0, 270.0  # the flow chart is laid out in pixels
@@ -28,10 +29,10 @@ def _boxes(tree: Any, low: np.ndarray, high: np.ndarray, node: int = 0) -> Itera
 
 def cells(model: Any, x: Axis, y: Axis) -> list[Mark]:
     """The leaves tinted by class, then every cut. A pipeline's earlier steps must be affine."""
-    piped = isinstance(model, Pipeline)
-    tree = (model[-1] if piped else model).tree_
+    tree = final_step(model).tree_
     frame = _rectangle(*np.transpose([x.limits, y.limits]))
-    seen = model[:-1].transform(frame) if piped else frame
+    seen = model[:-1].transform(frame) if isinstance(model, Pipeline) else frame
+    # The tree cuts upright boxes in the space that it sees. This map takes them back to the plane.
     back = np.linalg.lstsq(np.c_[seen, np.ones(4)], frame, rcond=None)[0]
 
     leaves: dict[int, list[np.ndarray]] = {}
@@ -43,12 +44,16 @@ def cells(model: Any, x: Axis, y: Axis) -> list[Mark]:
         else:
             ends = np.where(np.arange(2) == tree.feature[node], tree.threshold[node], [low, high])
             cuts.append(ends @ back[:2] + back[2])
-    marks: list[Mark] = []
-    for colour, outlines in sorted(leaves.items()):
-        across, up = strokes(outlines)
-        marks.append(Area(across, up, colour, opacity=0.2))
-    across, up = strokes(cuts)
-    return [*marks, Line(across, up, "ink", width=1.0)]
+    tints = [Area(*strokes(leaves[colour]), colour, opacity=0.2) for colour in sorted(leaves)]
+    return [*tints, Line(*strokes(cuts), "ink", width=1.0)]
+
+
+def _question(tree: Any, node: int, features: Sequence[str]) -> str:
+    """With enough decimals to tell it from every other cut of the same feature."""
+    cut = tree.threshold[node]
+    others = tree.threshold[(tree.feature == tree.feature[node]) & (tree.threshold != cut)]
+    decimals = next((d for d in (2, 3) if cut.round(d) not in others.round(d)), 4)
+    return f"{features[tree.feature[node]]} ≤ {cut:.{decimals}f}".replace("-", "−")
 
 
 def flow_chart(model: Any, features: Sequence[str], names: Sequence[str]) -> Panel:
@@ -73,7 +78,7 @@ def flow_chart(model: Any, features: Sequence[str], names: Sequence[str]) -> Pan
     words: list[Mark] = []
     taken: list[tuple[float, float, float]] = []
     for node in forks[np.argsort(y[forks], kind="stable")]:
-        question = f"{features[tree.feature[node]]} ≤ {tree.threshold[node]:.2f}".replace("-", "−")
+        question = _question(tree, node, features)
         half = _LETTER * len(question) / 2
         stems = x[(y == y[node]) & (np.arange(len(x)) != node)]
         clear = all(at != y[node] or abs(x[node] - to) > half + room for to, at, room in taken)
@@ -90,19 +95,17 @@ def flow_chart(model: Any, features: Sequence[str], names: Sequence[str]) -> Pan
         outlines = [
             _rectangle((x[n] - half, y[n]), (x[n] + half, y[n] + _LEAF_HEIGHT)) for n in own
         ]
-        across, down = strokes(outlines)
-        boxes.append(Area(across, down, colour, f"leaf: {name}", opacity=0.45))
+        boxes.append(Area(*strokes(outlines), colour, f"leaf: {name}", opacity=0.45))
     for node in np.flatnonzero(is_leaf):
         count = str(tree.n_node_samples[node])
         if _LETTER * len(count) < slot + 1:
             words.append(Text(x[node], y[node] + _LEAF_HEIGHT / 2, count, size=10))
 
-    across, down = strokes(elbows)
     return Panel(
         "The tree: yes goes left",
         Axis("", (0, _WIDTH)),
         Axis("", (_HEIGHT, 0)),
-        [Line(across, down, "muted", width=1.2), *boxes, *words],
+        [Line(*strokes(elbows), "muted", width=1.2), *boxes, *words],
         height=_HEIGHT,
         bare=True,
     )

@@ -31,6 +31,9 @@ OVERFLOWING = """() => {
     return wide.slice(0, 3).map(e => e.outerHTML.slice(0, 100) + e.textContent.slice(0, 60));
 }"""
 
+CUT_OFF_EQUATIONS = """() => [...document.querySelectorAll("div.math")]
+    .filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"""
+
 
 def unfold(page):
     page.add_style_tag(content="* { transition: none !important; }")
@@ -80,6 +83,7 @@ def test_works_fits_a_phone_and_is_accessible(visit, name):
         move_every_control(page)
         resize(page, 390)
         assert page.evaluate(OVERFLOWING) == []
+        assert page.evaluate(CUT_OFF_EQUATIONS) == []
 
         if not AXE.exists():
             pytest.skip("all passed but axe-core, which is not installed: run `npm ci`")

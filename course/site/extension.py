@@ -13,7 +13,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from course.errors import CourseError
-from course.site import pages, prose, theme
+from course.site import citations, line_breaks, pages, prose, theme
 from course.site.execution import Runs, missing_data, read_notebook
 from course.site.options import JOBS_VARIABLE, ONLY_VARIABLE, RUNS_VARIABLE
 
@@ -67,7 +67,7 @@ def _book(app: Sphinx) -> pages.Book:
 
 
 def _dress(app: Sphinx, docname: str, source: list[str]) -> None:
-    for module in (pages, prose):
+    for module in (citations, line_breaks, pages, prose):
         app.env.note_dependency(str(module.__file__))
     path = Path(app.env.doc2path(docname))
     if path.suffix != ".ipynb":
@@ -98,6 +98,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _limit_to_preview)
     app.connect("env-get-outdated", _execute)
     app.connect("source-read", _dress)
+    app.connect("doctree-resolved", citations.link)
+    app.connect("doctree-resolved", line_breaks.forbid_ugly_ones)
     app.connect("build-finished", _write_downloads)
     theme.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

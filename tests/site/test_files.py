@@ -39,6 +39,26 @@ def test_every_internal_link_resolves(site):
     assert not broken
 
 
+def test_a_citation_leads_to_its_own_entry(site):
+    link = parsed(site / "book" / "06-svm.html").find("a", string="Cortes and Vapnik (1995)")
+    page, anchor = link["href"].split("#")
+    assert "Support-vector networks" in parsed(site / "book" / page).find(id=anchor).get_text()
+
+
+def test_no_citation_is_a_bare_year(site):
+    """Its entry is found by the first author's name."""
+    pages = [parsed(page) for page in (site / "book").rglob("*.html")]
+    cited = [link.get_text() for page in pages for link in page.select("a[href*='references.']")]
+    assert cited and not [text for text in cited if text.isdigit()]
+
+
+def test_punctuation_stays_with_the_formula_before_it(site):
+    formulas = parsed(site / "book" / "03-cross-validation.html").select("span.math")
+    followers = [(each.parent, str(each.next_sibling or "")) for each in formulas]
+    holders = [parent.get("class") for parent, text in followers if text.startswith((",", "."))]
+    assert holders and all(classes == ["unbroken"] for classes in holders)
+
+
 def test_no_chapter_weighs_more_than_one_and_a_half_megabytes(site):
     sizes = {path.stem: own_bytes(site / "book" / f"{path.stem}.html") for path in chapters()}
     assert min(sizes.values()) > 10_000 and max(sizes.values()) <= 1_500_000, sizes

@@ -59,7 +59,7 @@ def main() -> None:
             _edit(copy / "book" / f"{chapter}.ipynb", cell_type)
             again = _seconds(OURS, copy)
             ratio = f"{again / cold:.2f} of the cold build"
-            print(f"| after editing {words} | {again:.0f} s | {ratio} |")
+            print(f"| after editing {words} | {again:.1f} s | {ratio} |")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from course.paths import chapters
 from course.site.build import build
 
 FRAME_MS = 1000 / 60
+LOADS = 21  # a first paint varies by a third from load to load
 
 # From the key's own timestamp to the end of the frame that shows its result, less the time that
 # the browser idles while it waits for the display.
@@ -80,7 +81,7 @@ def first_paint_ratio(browser: Browser, path: Path) -> float:
     bare.write_text(str(html), encoding="utf-8")
     times: dict[Path, list[float]] = {path: [], bare: []}
     try:
-        for each in [path, bare] * 5:
+        for each in [path, bare] * LOADS:
             with browser.new_page() as page:
                 page.goto(each.as_uri(), wait_until="commit")
                 times[each].append(page.evaluate(_FIRST_PAINT))
@@ -101,7 +102,7 @@ def main() -> None:
                 times = redraws(page)
             if not times:  # the case study, without its data
                 continue
-            slowest = max(times, key=lambda title: float(np.median(times[title])))
+            slowest = max(times, key=lambda title: float(np.percentile(times[title], 95)))
             median, high = np.percentile(times[slowest], [50, 95]) / FRAME_MS
             print(
                 f"| {chapter.stem} | {own_bytes(path) / 1e6:.2f} MB "

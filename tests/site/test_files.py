@@ -1,5 +1,8 @@
 """The built site, read as files."""
 
+import base64
+import gzip
+import json
 import re
 from functools import cache
 from urllib.parse import unquote, urlsplit
@@ -57,6 +60,14 @@ def test_punctuation_stays_with_the_formula_before_it(site):
     followers = [(each.parent, str(each.next_sibling or "")) for each in formulas]
     holders = [parent.get("class") for parent, text in followers if text.startswith((",", "."))]
     assert holders and all(classes == ["unbroken"] for classes in holders)
+
+
+@pytest.mark.parametrize("chapter", chapters(), ids=lambda path: path.stem)
+def test_no_note_comes_and_goes_to_make_the_page_jump(site, chapter):
+    for packed in parsed(site / "book" / f"{chapter.stem}.html").select(".explorer-scenes"):
+        scenes = json.loads(gzip.decompress(base64.b64decode(packed.string)))
+        notes = {at for at, piece in enumerate(scenes["pieces"]) if "explorer-note" in piece}
+        assert len({notes.isdisjoint(frame) for frame in scenes["frames"]}) == 1
 
 
 def test_no_chapter_weighs_more_than_one_and_a_half_megabytes(site):

@@ -21,6 +21,16 @@ SPLITTERS: dict[str, Callable[[int], Any]] = {
     "GroupKFold": lambda k: ms.GroupKFold(k, shuffle=True, random_state=0),
     "TimeSeriesSplit": ms.TimeSeriesSplit,
 }
+_RULES = {
+    "KFold, shuffled": "The samples are shuffled, then cut into k folds.",
+    "KFold": "The samples are cut into k folds, in the order of the table.",
+    "StratifiedKFold, shuffled": "Each class is shuffled, and shared out among the k folds.",
+    "RepeatedKFold, twice": "The samples are shuffled and cut into k folds, twice over.",
+    "ShuffleSplit": "Each of k rounds draws a fresh fifth of the samples to validate.",
+    "LeaveOneOut": "Leave-one-out has one round a sample, whatever k is.",
+    "GroupKFold": "All of a patient's recordings go into the same fold.",
+    "TimeSeriesSplit": "Each round validates a block, and fits only on what came before it.",
+}
 ROWS_SHOWN = 10
 
 
@@ -81,8 +91,7 @@ def splitter_explorer(
             "turns per recording": f"{most}" if fewest == most else f"{fewest} to {most}",
             "fits": str(len(splits)),
         }
-        note = "Leave-one-out has one round a sample, whatever k is."
-        return Scene([layout, result], readouts, note if splitter == "LeaveOneOut" else "")
+        return Scene([layout, result], readouts, _RULES.get(splitter, ""))
 
     controls = {"splitter": Choice("splitter", SPLITTERS), "k": Slider("k", [2, 3, 4, 5, 8, 10], 5)}
     return Explorer("Cut the folds", scene, controls)

@@ -89,7 +89,7 @@ def feature_picker(
             {"mistakes": f"{wrong.sum()} of {len(wrong)}", "accuracy": f"{1 - wrong.mean():.1%}"},
             note="The same feature twice is one feature: all the flowers fall on a line."
             if across == up
-            else "",
+            else "Each tinted region holds the points that are nearest to one mean.",
         )
 
     controls = {"across": Choice("across", short), "up": Choice("up", short, start=short[1])}

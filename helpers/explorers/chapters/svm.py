@@ -55,8 +55,9 @@ def margin_explorer(X: np.ndarray, y: np.ndarray, names: Sequence[str]) -> Explo
             *_street(w, b, margin),
             Line(*segments(nearest, feet), width=1),
             *class_points(X, y, names),
-            Points(nearest[:, 0], nearest[:, 1], label="nearest", style="ring"),
-            Points(X[wrong, 0], X[wrong, 1], label="wrong" if wrong.any() else "", style="cross"),
+            Points(X[wrong, 0], X[wrong, 1], label="wrong", style="cross")
+            if wrong.any()
+            else Points(nearest[:, 0], nearest[:, 1], label="nearest", style="ring"),
         ]
         margins = [max(2 * line(each, shift)[2].min(), 0) for each in tilts]
         profile: list[Mark] = [

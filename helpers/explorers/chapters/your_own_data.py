@@ -122,7 +122,7 @@ def error_explorer(
         rows, mistakes = table.loc[worst, ["rows", "wrong"]].astype(int)
         note = f"Highest error rate: {worst}, with {mistakes:,} wrong out of {rows:,}."
         if rows < _SMALL_GROUP:
-            note += " That is too few rows to say much."
+            note += " Too few to say much."
         groups = Axis.named(list(table.index), downwards=True)
         # One axis for all the models, so that they can be compared.
         most = max(each["to"].max() for each in by_group(column).values())

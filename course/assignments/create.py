@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import nbformat
 
@@ -28,6 +27,7 @@ from helpers.exercises import catalogue
 from helpers.exercises.declare import Exercise
 
 _WRITTEN = ("handout", "solution", "frozen", MANIFEST)
+_BARE_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(/|$)")  # a browser would take it for a folder
 
 
 def create_assignment(
@@ -43,7 +43,7 @@ def create_assignment(
         raise CourseError(
             f"{name!r} cannot name a file. Give --name letters, digits, spaces and hyphens."
         )
-    if site and not (urlsplit(site).scheme or site.startswith("/")):
+    if site and _BARE_HOST.match(site):
         raise CourseError(f"--site needs a whole address, such as https://{site}.")
     _refuse_to_overwrite(out, overwrite)
     topics = dict.fromkeys(exercise.topic for exercise in exercises)

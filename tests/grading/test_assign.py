@@ -104,6 +104,12 @@ def test_a_site_needs_a_whole_address(tmp_path):
     assert result.status == 1 and "such as https://a.example/c" in result.output
 
 
+def test_a_site_may_be_a_folder_beside_the_handout(tmp_path):
+    out = tmp_path / "hw"
+    assert toy.course("assign", "svm.cost", "--site", "site", "--out", out).status == 0
+    assert (out / "handout" / "hw.ipynb").is_file()
+
+
 def test_a_name_cannot_leave_the_folder(tmp_path):
     result = toy.course("assign", "svm", "--name", "../hw", "--out", tmp_path / "hw")
     assert result.status == 1 and "cannot name a file" in result.output

@@ -17,6 +17,7 @@ from course.site.options import JOBS_VARIABLE, ONLY_VARIABLE, RUNS_VARIABLE
 
 _MOST_JOBS = 6  # each may take up to 1 GB
 # jsonschema would spend seconds on a parser of web addresses that no schema here needs.
+# requirements.txt leaves it out, but `pip install .` brings it.
 _JUPYTER_BOOK = (
     "import sys; sys.modules['rfc3987_syntax'] = None; "
     "from jupyter_book.cli.main import main; main()"

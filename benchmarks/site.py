@@ -21,7 +21,8 @@ LOADS = 21  # a first paint varies by a third from load to load
 # the browser idles while it waits for the display.
 _TIME_REDRAWS = """root => {
     window.redraws = [];
-    root.addEventListener("keydown", ({timeStamp}) => {
+    window.addEventListener("keydown", ({target, timeStamp}) => {
+        if (!root.contains(target)) return;
         const watcher = new MutationObserver(() => {
             watcher.disconnect();
             const script = performance.now() - timeStamp;

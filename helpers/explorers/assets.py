@@ -15,11 +15,11 @@ def _joined(*names: str) -> str:
 
 
 def widget_script() -> str:
-    return _joined("view.js", "courier.js", "editing.js", "widget.js")
+    return _joined("picture.js", "view.js", "courier.js", "editing.js", "widget.js")
 
 
 def site_script() -> str:
-    return f'(() => {{\n"use strict";\n{_joined("view.js", "site.js")}}})();\n'
+    return f'(() => {{\n"use strict";\n{_joined("picture.js", "view.js", "site.js")}}})();\n'
 
 
 def stylesheet() -> str:

@@ -71,7 +71,7 @@ def _panel(panel: Panel) -> Frame:
     return [
         opening,
         f'{axes}<svg class="x-clip" {box}>',
-        *(draw(mark, canvas) for mark in panel.marks),
+        *(f'<g class="x-mark">{draw(mark, canvas)}</g>' for mark in panel.marks),
         f'</svg></svg></div><p class="explorer-legend">{"".join(legend.values())}</p></div>',
     ]
 

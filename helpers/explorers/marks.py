@@ -25,7 +25,8 @@ def colour_class(colour: Colour) -> str:
 
 
 def _path(kind: str, colour: Colour, data: str, opacity: float = 1.0, extra: str = "") -> str:
-    faded = "" if opacity == 1 else f' opacity="{opacity:.2g}"'
+    # Plain `opacity` would make the browser paint each faded mark apart and blend it in.
+    faded = "" if opacity == 1 else f' fill-opacity="{opacity:.2g}" stroke-opacity="{opacity:.2g}"'
     return f'<path class="{kind} {colour_class(colour)}"{faded}{extra} d="{data}"/>'
 
 

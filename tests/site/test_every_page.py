@@ -31,8 +31,10 @@ OVERFLOWING = """() => {
     return wide.slice(0, 3).map(e => e.outerHTML.slice(0, 100) + e.textContent.slice(0, 60));
 }"""
 
-CUT_OFF_EQUATIONS = """() => [...document.querySelectorAll("div.math")]
-    .filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"""
+CUT_OFF_EQUATIONS = """() => [...document.querySelectorAll(".math")]
+    .filter(e => e.matches("div") ? e.scrollWidth > e.clientWidth + 1
+        : e.querySelector("mjx-math").offsetWidth > e.clientWidth + 1)
+    .map(e => e.textContent)"""
 
 
 def unfold(page):
@@ -84,6 +86,7 @@ def test_works_fits_a_phone_and_is_accessible(visit, name):
         resize(page, 390)
         assert page.evaluate(OVERFLOWING) == []
         assert page.evaluate(CUT_OFF_EQUATIONS) == []
+        assert page.locator(".math[tabindex='0']").count() == 0, "a tab stop that cannot scroll"
 
         if not AXE.exists():
             pytest.skip("all passed but axe-core, which is not installed: run `npm ci`")

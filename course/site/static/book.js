@@ -2,7 +2,7 @@
 
 /** Whatever scrolls sideways must be reachable by keyboard. */
 function focusScrollers() {
-  const candidates = ".bd-article :is(div.math, span.math, pre, .cell_output, .output)";
+  const candidates = ".bd-article :is(div.math, pre, .cell_output, .output)";
   for (const element of document.querySelectorAll(candidates)) {
     if (element.scrollWidth > element.clientWidth) element.setAttribute("tabindex", "0");
   }
@@ -26,6 +26,16 @@ window.addEventListener("load", async () => {
 });
 window.addEventListener("resize", focusScrollers);
 document.addEventListener("toggle", focusScrollers, true);
+
+// Bootstrap searches the whole page at every key, on its way down to an explorer's control.
+window.addEventListener(
+  "keydown",
+  (event) => {
+    const inControl = event.target instanceof Element && event.target.closest(".explorer-control");
+    if (inControl && event.key.startsWith("Arrow")) event.stopPropagation();
+  },
+  true,
+);
 
 // Paper cannot unfold a derivation or a hint. Solutions and quiz answers stay as they are.
 window.addEventListener("beforeprint", () => {

@@ -1,4 +1,5 @@
 /** Bring an explorer's markup to life: read its controls, show frames, announce read-outs. */
+import { repaint } from "./picture.js";
 
 /** @typedef {number[]} Position For each control, an index into its values. */
 
@@ -17,33 +18,6 @@
  */
 export function part(root, selector) {
   return /** @type {HTMLElement} */ (root.querySelector(selector));
-}
-
-/** @param {Node} node */
-function shapeOf(node) {
-  return node instanceof Element ? `${node.nodeName} ${node.getAttributeNames()}` : node.nodeName;
-}
-
-/**
- * Make a node's children equal to another's. What stays the same needs no new style or layout.
- * @param {Node} shown
- * @param {Node} wanted
- */
-function patch(shown, wanted) {
-  const [olds, news] = [[...shown.childNodes], [...wanted.childNodes]];
-  for (const extra of olds.slice(news.length)) extra.remove();
-  for (const [index, fresh] of news.entries()) {
-    const old = olds[index];
-    if (!old) shown.appendChild(fresh);
-    else if (old.isEqualNode(fresh)) continue;
-    else if (shapeOf(old) !== shapeOf(fresh)) old.replaceWith(fresh);
-    else if (old instanceof Element && fresh instanceof Element) {
-      for (const { name, value } of fresh.attributes) {
-        if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-      }
-      patch(old, fresh);
-    } else old.nodeValue = fresh.nodeValue;
-  }
 }
 
 export class View {
@@ -117,9 +91,8 @@ export class View {
     this.root.dataset.position = this.position.join();
     if (frame === this.shown) return;
     const isFirst = !this.shown && !this.root.contains(document.activeElement);
-    const wanted = document.createElement("template");
-    wanted.innerHTML = this.shown = frame;
-    patch(this.picture, wanted.content);
+    this.shown = frame;
+    repaint(this.picture, frame);
     if (isFirst) return;
     // Wait for a drag to rest, so that a screen reader speaks once.
     clearTimeout(this.announcement);

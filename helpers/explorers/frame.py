@@ -1,6 +1,7 @@
 """Draw a scene as a frame: pieces of HTML that, joined, are the explorer's picture.
 
 A frame comes in pieces so that the site can store once whatever settings have in common.
+Whatever changes with the setting belongs inside one of the parts that `web/picture.js` names.
 """
 
 import warnings
@@ -59,8 +60,8 @@ def _panel(panel: Panel) -> Frame:
         f'<div class="explorer-panel{" explorer-wide" if panel.wide else ""}">'
         f'<p class="explorer-panel-title">{escape(panel.title)}</p>'
         f'<div class="explorer-drawing"{scroller}>'
-        f'<svg viewBox="0 0 {canvas.outer_width} {canvas.outer_height}" role="img" '
-        f'aria-label="{escape(summary)}">'
+        f'<svg viewBox="0 0 {canvas.outer_width} {canvas.outer_height}" role="img">'
+        f'<title class="x-name">{escape(summary)}</title>'
     )
     axes = "" if panel.bare else f'{_axes(canvas)}<rect class="x-box" {box}/>'
     legend = {

@@ -1,8 +1,8 @@
 /** Change a picture from one frame to the next, with as little parsing and layout as possible. */
 
-// The parts of a frame, which never nest: read-outs, paragraphs, and groups of axes or marks.
-const PARTS = "dl, p, g";
-const PART_MARKUP = /(<(dl|p|g) class="(?:x|explorer)-[^>]*>)(.*?)(<\/\2>)/gs;
+// The parts of a frame, which never nest: read-outs, paragraphs, names, axes and marks.
+const PARTS = "dl, p, title, g";
+const PART_MARKUP = /(<(dl|p|title|g) class="(?:x|explorer)-[^>]*>)(.*?)(<\/\2>)/gs;
 
 /** @param {Node} node */
 function shapeOf(node) {

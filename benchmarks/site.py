@@ -36,6 +36,10 @@ _TIME_REDRAWS = """root => {
         watcher.observe(root, {attributeFilter: ["data-position"]});
     }, true);
 }"""
+_BARE_SLIDER = """<div class="explorer" data-position="50"><p class="explorer-title">bare</p>
+    <input type="range" max="100" oninput="
+        this.nextSibling.textContent = this.parentNode.dataset.position = this.value
+    "><p>50</p></div>"""
 _FIRST_PAINT = """() => new Promise(done => new PerformanceObserver(list => {
     for (const {startTime} of list.getEntriesByName("first-contentful-paint")) done(startTime);
 }).observe({type: "paint", buffered: true}))"""
@@ -50,7 +54,7 @@ def own_bytes(page: Path) -> int:
 
 def redraws(page: Page) -> dict[str, list[float]]:
     """Milliseconds for each step of each control, forwards and back."""
-    page.evaluate("MathJax.startup.promise")
+    page.evaluate("window.MathJax?.startup.promise")
     times = {}
     for explorer in page.locator(".explorer").all():
         explorer.scroll_into_view_if_needed()
@@ -62,15 +66,24 @@ def redraws(page: Page) -> dict[str, list[float]]:
             keys = ["ArrowUp", "ArrowDown"]
             if field.evaluate("f => !!f.options"):  # a menu counts downwards
                 keys.reverse()
+            field.focus()
+            page.wait_for_timeout(100)  # the focus has a frame of its own, as after a Tab
             at = int(field.input_value())
             forwards = min(last - at, 8)
             for key in [keys[0]] * forwards + [keys[1]] * min(at + forwards, 12):
-                field.press(key)
+                page.keyboard.press(key)
                 count += 1
                 page.wait_for_timeout(40)  # asking sooner would compete with the redraw
                 page.wait_for_function("count => redraws.length >= count", arg=count)
         times[explorer.locator(".explorer-title").inner_text()] = page.evaluate("redraws")
     return times
+
+
+def bare_redraws(browser: Browser) -> list[float]:
+    """What the machine takes to move a slider and print its value, on an empty page."""
+    with browser.new_page() as page:
+        page.set_content(_BARE_SLIDER)
+        return redraws(page)["bare"]
 
 
 def first_paint_ratio(browser: Browser, path: Path) -> float:
@@ -93,8 +106,10 @@ def first_paint_ratio(browser: Browser, path: Path) -> float:
 
 def main() -> None:
     site = build()
-    print("| Chapter | Compressed | First paint | Slowest explorer | Median | 95th percentile |")
-    print("|---|--:|--:|---|--:|--:|")
+    print(
+        "| Chapter | Compressed | First paint | Slowest explorer | Median | Times a bare slider "
+        "| 95th percentile |\n|---|--:|--:|---|--:|--:|--:|"
+    )
     with chromium() as browser:
         for chapter in chapters():
             path = site / "book" / f"{chapter.stem}.html"
@@ -103,12 +118,14 @@ def main() -> None:
                 times = redraws(page)
             if not times:  # the case study, without its data
                 continue
-            slowest = max(times, key=lambda title: float(np.percentile(times[title], 95)))
-            median, high = np.percentile(times[slowest], [50, 95]) / FRAME_MS
+            bare = np.median(bare_redraws(browser))
+            median, slowest = max((np.median(each), title) for title, each in times.items())
+            high = max(np.percentile(each, 95) for each in times.values())
             print(
                 f"| {chapter.stem} | {own_bytes(path) / 1e6:.2f} MB "
                 f"| {first_paint_ratio(browser, path):.2f} | {slowest} "
-                f"| {median:.2f} frames | {high:.2f} frames |",
+                f"| {median / FRAME_MS:.2f} frames | {median / bare:.1f} "
+                f"| {high / FRAME_MS:.2f} frames |",
                 flush=True,
             )
 

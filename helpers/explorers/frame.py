@@ -5,8 +5,9 @@ Whatever changes with the setting belongs inside one of the parts that `web/pict
 """
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from html import escape
+from itertools import groupby
 
 from helpers.explorers.canvas import CHARACTER, Canvas, ticks
 from helpers.explorers.marks import draw, legend_key
@@ -72,9 +73,17 @@ def _panel(panel: Panel) -> Frame:
     return [
         opening,
         f'{axes}<svg class="x-clip" {box}>',
-        *(f'<g class="x-mark">{draw(mark, canvas)}</g>' for mark in panel.marks),
+        *_marks(canvas),
         f'</svg></svg></div><p class="explorer-legend">{"".join(legend.values())}</p></div>',
     ]
+
+
+def _marks(canvas: Canvas) -> Iterator[str]:
+    """A group for each mark. A run of labels shares one, since each group is parsed apart."""
+    for are_labels, run in groupby(canvas.panel.marks, lambda mark: isinstance(mark, Text)):
+        drawn = [draw(mark, canvas) for mark in run]
+        for inside in ["".join(drawn)] if are_labels else drawn:
+            yield f'<g class="x-mark">{inside}</g>'
 
 
 def _label(text: str, x: float, y: float, anchor: str = "middle", extra: str = "") -> str:

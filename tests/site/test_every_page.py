@@ -31,9 +31,12 @@ OVERFLOWING = """() => {
     return wide.slice(0, 3).map(e => e.outerHTML.slice(0, 100) + e.textContent.slice(0, 60));
 }"""
 
-CUT_OFF_EQUATIONS = """() => [...document.querySelectorAll(".math")]
-    .filter(e => e.matches("div") ? e.scrollWidth > e.clientWidth + 1
-        : e.querySelector("mjx-math").offsetWidth > e.clientWidth + 1)
+CUT_OFF_EQUATIONS = """() => [...document.querySelectorAll("div.math")]
+    .filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"""
+
+# A formula in a line of text cannot scroll, so it must fit the narrowest phone.
+LONG_INLINE_FORMULAS = """() => [...document.querySelectorAll("span.math")]
+    .filter(e => e.querySelector("mjx-math").offsetWidth > e.clientWidth + 1)
     .map(e => e.textContent)"""
 
 
@@ -83,10 +86,12 @@ def test_works_fits_a_phone_and_is_accessible(visit, name):
         assert page.locator("mjx-merror").all_inner_texts() == []
         assert page.locator("article .math:not(:has(mjx-container))").count() == 0
         move_every_control(page)
+        resize(page, 320)
+        assert page.evaluate(LONG_INLINE_FORMULAS) == []
         resize(page, 390)
         assert page.evaluate(OVERFLOWING) == []
         assert page.evaluate(CUT_OFF_EQUATIONS) == []
-        assert page.locator(".math[tabindex='0']").count() == 0, "a tab stop that cannot scroll"
+        assert page.locator("span.math[tabindex]").count() == 0, "a tab stop that cannot scroll"
 
         if not AXE.exists():
             pytest.skip("all passed but axe-core, which is not installed: run `npm ci`")

@@ -85,6 +85,17 @@ def test_an_explorer_far_down_the_page_is_not_unpacked_until_it_is_near(visit):
         expect(last).to_have_attribute("data-position", re.compile("."), **SOON)
 
 
+def test_no_explorer_is_laid_out_while_the_page_is_being_read_in(visit):
+    with visit("09-ensembles") as page:
+        page.add_init_script("""document.addEventListener("readystatechange", () => {
+            window.shownEarly ??= [...document.querySelectorAll(".explorer-title")]
+                .map(title => title.checkVisibility());
+        })""")
+        page.reload()
+        assert set(page.evaluate("shownEarly")) == {False}
+        expect(page.locator(".explorer-title").first).to_be_visible()
+
+
 def test_the_first_scene_and_the_quiz_need_no_script(visit):
     with visit("06-svm", java_script_enabled=False) as page:
         expect(page.locator(".explorer-drawing > svg").first).to_be_visible()

@@ -86,11 +86,12 @@ def test_works_fits_a_phone_and_is_accessible(visit, name):
         assert page.locator("mjx-merror").all_inner_texts() == []
         assert page.locator("article .math:not(:has(mjx-container))").count() == 0
         move_every_control(page)
-        resize(page, 320)
-        assert page.evaluate(LONG_INLINE_FORMULAS) == []
         resize(page, 390)
         assert page.evaluate(OVERFLOWING) == []
         assert page.evaluate(CUT_OFF_EQUATIONS) == []
+        assert page.locator(".math[tabindex='0']").count() == 0, "a tab stop that cannot scroll"
+        resize(page, 320)
+        assert page.evaluate(LONG_INLINE_FORMULAS) == []
         assert page.locator("span.math[tabindex]").count() == 0, "a tab stop that cannot scroll"
 
         if not AXE.exists():

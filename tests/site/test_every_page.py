@@ -51,6 +51,7 @@ def unfold(page):
 
 def resize(page, width):
     page.set_viewport_size({"width": width, "height": 844})
+    page.wait_for_function("width => innerWidth === width", arg=width)
     unfold(page)
 
 

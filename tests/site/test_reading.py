@@ -96,6 +96,37 @@ def test_no_explorer_is_laid_out_while_the_page_is_being_read_in(visit):
         expect(page.locator(".explorer-title").first).to_be_visible()
 
 
+def tab_stops_on_resizing(page, selector, width):
+    """Whether each match (scrolls, is a tab stop), read in the resize event: before any timer."""
+    page.evaluate(
+        """([selector, width]) => {
+            window.seen = null;
+            addEventListener("resize", () => {
+                if (innerWidth !== width) return;
+                window.seen ??= [...document.querySelectorAll(selector)]
+                    .map(e => [e.scrollWidth > e.clientWidth, e.tabIndex === 0]);
+            });
+        }""",
+        [selector, width],
+    )
+    page.set_viewport_size({"width": width, "height": 844})
+    return {tuple(pair) for pair in page.wait_for_function("window.seen").json_value()}
+
+
+def test_a_table_is_a_tab_stop_as_soon_as_it_scrolls(visit):
+    with visit("03-cross-validation") as page:
+        seen = tab_stops_on_resizing(page, ".pst-scrollable-table-container", 320)
+        assert (True, True) in seen
+        assert (True, False) not in seen
+
+
+def test_an_equation_is_a_tab_stop_only_while_it_scrolls(visit):
+    with visit("03-cross-validation") as page:
+        page.evaluate("MathJax.startup.promise")
+        assert (True, True) in tab_stops_on_resizing(page, "div.math", 200)
+        assert tab_stops_on_resizing(page, "div.math", 1280) == {(False, False)}
+
+
 def test_the_first_scene_and_the_quiz_need_no_script(visit):
     with visit("06-svm", java_script_enabled=False) as page:
         expect(page.locator(".explorer-drawing > svg").first).to_be_visible()

@@ -2,9 +2,12 @@
 
 /** Whatever scrolls sideways must be reachable by keyboard. */
 function focusScrollers() {
-  const candidates = ".bd-article :is(div.math, pre, .cell_output, .output)";
-  for (const element of document.querySelectorAll(candidates)) {
+  // The theme sees to these, but 300 ms after a resize and not when a fold opens.
+  const watched = "pre, .output, .pst-scrollable-table-container";
+  const unwatched = "div.math, .cell_output";
+  for (const element of document.querySelectorAll(`.bd-article :is(${watched}, ${unwatched})`)) {
     if (element.scrollWidth > element.clientWidth) element.setAttribute("tabindex", "0");
+    else if (element.matches(unwatched)) element.removeAttribute("tabindex");
   }
 }
 
